@@ -10,6 +10,8 @@ from .kernels import Linear as Linear
 from .kernels import Matern as Matern
 from .kernels import Periodic as Periodic
 from .kernels import Polynomial as Polynomial
+from .kernels import Precomputed as Precomputed
+from .kernels import RationalQuadratic as RationalQuadratic
 from .kernels import Sigmoid as Sigmoid
 from .mmd import mmd_test as mmd_test
 from .models import GaussianProcess as GaussianProcess
@@ -18,6 +20,12 @@ from .models import KernelPCA as KernelPCA
 from .models import KernelRidge as KernelRidge
 from .models import KernelRidgeCV as KernelRidgeCV
 from .models import KernelSVM as KernelSVM
+from .models import KernelSVR as KernelSVR
+from .models import Nystroem as Nystroem
+from .models import NystroemRidge as NystroemRidge
+from .models import OneClassSVM as OneClassSVM
+from .models import RandomFourier as RandomFourier
+from .models import TunedGaussianProcess as TunedGaussianProcess
 from .solve import loo_residuals as loo_residuals
 from .solve import solve_dual as solve_dual
 from .solve import solve_primal as solve_primal

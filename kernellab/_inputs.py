@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _labels
-from ._numerics import EPS, Array, warn
+from ._numerics import EPS, Array, largest, warn
 
 _FOREIGN_NAMES = {
     "gamma": "Gaussian takes sigma = 1/sqrt(2 gamma), and the other kernels call it scale",
@@ -90,9 +90,8 @@ def floats(values: Any, name: str) -> Array:
         result = raw.astype(np.float64, copy=False)
     except TypeError as error:
         raise TypeError(f"{name} holds a missing value or a non-number: {error}") from None
-    finite = np.isfinite(result)
-    if not finite.all():
-        index = int(finite.argmin())
+    if not math.isfinite(largest(result)):
+        index = int(np.isfinite(result).argmin())
         found = "NaN (a missing value)" if np.isnan(result.flat[index]) else "infinity"
         row = index // math.prod(result.shape[1:])
         raise ValueError(f"{column(index)} contains {found} in row {row}: drop or fill it")
@@ -129,17 +128,21 @@ def objects(X: Any, name: str = "X") -> NDArray[Any]:
     return np.fromiter(items, dtype=object, count=len(items))
 
 
-def same_length(name: str, rows: int, y: NDArray[Any]) -> None:
+def same_length(name: str, rows: int, y: NDArray[Any], other: str = "y") -> None:
     if len(y) != rows:
-        raise ValueError(f"{name} has {rows} rows but y has {len(y)} values: lengths must be equal")
+        raise ValueError(
+            f"{name} has {rows} rows but {other} has {len(y)} values: lengths must be equal"
+        )
 
 
-def same_rows(name: str, X: Any, y: Any) -> None:
+def same_rows(name: str, X: Any, y: Any, other: str = "y") -> None:
     """Warn, where columns would be refused: shuffling y alone is how a fit is tested for luck."""
-    if (labels := _labels.index(y)) and _labels.reordered(_labels.index(X), labels):
+    differ = hasattr(X, "iloc") and hasattr(y, "iloc") and not X.index.equals(y.index)
+    if differ and _labels.reordered(_labels.index(X), _labels.index(y)):
         warn(
-            f"{name} and y have the same index labels in different orders, and are paired by "
-            f"position. Pass y.loc[{name}.index] to pair them by label, or else y.to_numpy().",
+            f"{name} and {other} have the same index labels in different orders, and are paired by "
+            f"position. Pass {other}.loc[{name}.index] to pair them by label, or else "
+            f"{other}.to_numpy().",
             UserWarning,
         )
 
@@ -151,6 +154,23 @@ def targets(y: Any, name: str, rows: int) -> Array:
         raise ValueError(f"y must hold one target for each point: got shape {result.shape}")
     same_length(name, rows, result)
     return result.ravel()
+
+
+def weights(sample_weight: Any, X: Any, rows: int) -> tuple[Any, Array]:
+    """Return which points count, as a slice if all do and else by number, and their weights."""
+    if sample_weight is None:
+        return slice(None), np.broadcast_to(1.0, rows)
+    same_rows("X", X, sample_weight, "sample_weight")
+    result = floats(sample_weight, "sample_weight")
+    if result.ndim != 1:
+        raise ValueError(f"sample_weight must hold one number for each point: got {result.shape}")
+    same_length("X", rows, result, "sample_weight")
+    if result.min() < 0:
+        raise ValueError(f"sample_weight is negative in row {result.argmin()}: {result.min():g}")
+    if not result.any():
+        raise ValueError("sample_weight is zero for all points: at least one must have weight")
+    used = slice(None) if result.all() else np.flatnonzero(result)
+    return used, result[used]
 
 
 def square(K: Any) -> tuple[Array, float]:

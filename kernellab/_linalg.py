@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy import linalg, sparse, special
+from numpy.typing import NDArray
+from scipy import linalg, optimize, sparse, special
 from scipy.linalg import blas, lapack
 from scipy.spatial.distance import cdist
 
 from ._numerics import Array
+from ._progress import announced
 
 expit = special.expit  # (f) -> 1 / (1 + exp(-f))
 length = blas.dnrm2  # (v) -> |v|, even if its squares would overflow
@@ -22,14 +24,36 @@ qr_times = partial(linalg.qr_multiply, overwrite_a=True)  # (A, y) -> Q'y, R
 qr_pivoted = partial(linalg.qr, overwrite_a=True, mode="economic", pivoting=True)  # -> Q, R, order
 
 
+def product(A: Array, B: Array) -> Array:
+    """Return A B. numpy has its own BLAS, whose threads would compete with scipy's in a loop."""
+    right, turned = (B, True) if B.flags.f_contiguous else (B.T, False)
+    return blas.dgemm(1.0, right, A.T, trans_a=turned).T
+
+
+def squared(A: Array) -> Array:
+    """Return a matrix whose lower triangle is that of A'A."""
+    return blas.dsyrk(1.0, A.T).T
+
+
 def cholesky(A: Array) -> tuple[Array, bool]:
     """Return a matrix whose upper triangle is R, with R'R = A, and whether that R exists."""
     R, failed = lapack.dpotrf(A, overwrite_a=True, clean=False)
     return R, not failed
 
 
+def cholesky_pivoted(A: Array, tol: float) -> tuple[Array, NDArray[np.int_]]:
+    """Return R, and the rows of A that it factorises. What it leaves has no diagonal over tol."""
+    R, order, rank, _ = lapack.dpstrf(A, tol, overwrite_a=True)
+    return np.asfortranarray(np.triu(R[:rank, :rank])), order[:rank] - 1
+
+
 def solve_cholesky(R: Array, B: Array) -> Array:
     return lapack.dpotrs(R, B)[0]
+
+
+def invert_cholesky(R: Array) -> Array:
+    """Return a matrix whose upper triangle is that of (R'R)^-1. It takes the place of R."""
+    return lapack.dpotri(R, overwrite_c=True)[0]
 
 
 def solve_upper(R: Array, B: Array, trans: bool = False) -> Array:
@@ -48,7 +72,17 @@ def solve(A: Array, b: Array) -> Array | None:
 def eigen(A: Array, *, lean: bool = False) -> tuple[Array, Array]:
     """Return mu, rising, and V for a symmetric A. `lean` holds one matrix fewer, and is slower."""
     driver = "evr" if lean or len(A) == 1 else "evd"  # scipy 1.13's evd fails on one point
-    return linalg.eigh(A.T, driver=driver, overwrite_a=True, check_finite=False)
+    with announced("Finding eigenvalues", 5 * len(A) ** 3):
+        return linalg.eigh(A.T, driver=driver, overwrite_a=True, check_finite=False)
+
+
+def minimise(
+    loss: Callable[[Array], tuple[float, Array]], x: Array, low: Array, high: Array, steps: int
+) -> None:
+    """Call `loss`, which gives its value and gradient, on a path downhill from x."""
+    options = {"maxiter": steps, "maxcor": 30, "ftol": 1e-8, "gtol": 1e-5}
+    bounds = optimize.Bounds(low, high)
+    optimize.minimize(loss, x, method="L-BFGS-B", jac=True, bounds=bounds, options=options)
 
 
 def lanczos(times: Callable[[Array], Array], v: Array, n: int, tol: float) -> tuple[Array, Array]:

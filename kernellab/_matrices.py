@@ -1,12 +1,14 @@
 """Large matrices, handled a block of rows at a time so that none is copied."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Protocol
 
 import numpy as np
 
 from . import limits
-from ._numerics import Array, largest
+from ._numerics import Array, largest, no_overflow
+from ._progress import progress
 
 ALL = slice(None)
 
@@ -17,6 +19,20 @@ class Matrix(Protocol):
     def __len__(self) -> int: ...
 
     def __getitem__(self, index: tuple[slice, slice], /) -> Array: ...
+
+
+class Lazy:
+    """A square `Matrix`, from a function that gives its blocks."""
+
+    def __init__(self, N: int, entries: Callable[[slice, slice], Array]) -> None:
+        self._N, self._entries = N, entries
+
+    def __len__(self) -> int:
+        return self._N
+
+    def __getitem__(self, block: tuple[slice, slice]) -> Array:
+        with np.errstate(all="ignore"):
+            return no_overflow(self._entries(*block), "The kernel's values")
 
 
 def require_room(what: str, rows: int, columns: int, held: int = 1) -> None:
@@ -42,7 +58,7 @@ def blocks(rows: int, columns: int, entries: int = 2**17) -> list[slice]:
 def triangle(K: Matrix) -> Array:
     """Return a new array of a symmetric K, with only its lower triangle sure to be filled."""
     A = np.zeros((len(K), len(K)))
-    for rows in blocks(len(K), len(K)):
+    for rows in progress(blocks(len(K), len(K)), "Evaluating the kernel"):
         A[rows, : rows.stop] = K[rows, : rows.stop]
     return A
 
@@ -61,6 +77,12 @@ def centre(K: Array) -> Array:
     K -= means
     K -= (means - means.mean())[:, None]
     return means
+
+
+def split_off(ones: Array, y: Array) -> tuple[Array, Array]:
+    """Return the multiple of `ones` that is nearest to y, or to each column, and the rest."""
+    level = ones @ y / (ones @ ones)
+    return level, y - np.multiply.outer(ones, level)
 
 
 def is_symmetric(K: Array, rtol: float) -> bool:

@@ -57,9 +57,9 @@ def largest(values: Array) -> float:
     return float(max(values.max(), -values.min()))
 
 
-def fit_size(f: Array, y: Array) -> float:
-    """Return what a fit's digits are counted against. A fit of zero has no digits of its own."""
-    return max(largest(f), 1e-9 * largest(y))
+def fit_size(f: Array, y: Array) -> Array:
+    """Return what each column's digits are counted against. A fit of zero has none of its own."""
+    return np.maximum(np.abs(f).max(axis=0), 1e-9 * np.abs(y).max(axis=0))
 
 
 def eigenvalue_rounding(N: int, eps: float = EPS) -> float:

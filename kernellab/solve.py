@@ -1,5 +1,6 @@
 """Ridge regression on arrays: the primal, the dual, and leave-one-out."""
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _inputs, _numerics
@@ -39,7 +40,7 @@ def loo_residuals(
     """
     K, rtol, y = _system(K, y, held=Spectrum.HELD)
     lams = _inputs.penalties(lams)
-    spectrum = Spectrum(K.copy(), bool(fit_intercept), rtol)
+    spectrum = Spectrum(K.copy(), np.ones(len(K)) if fit_intercept else None, rtol)
     cond, lam = max((spectrum.condition(lam), lam) for lam in lams)
     if spectrum.indefinite:
         _numerics.warn_indefinite()

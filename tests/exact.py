@@ -19,9 +19,9 @@ def gram(kernel, X, Z):
     return np.array([[k(x, z) for z in Z] for x in X])
 
 
-def predict(K, K_test, y, lam, intercept=False):
+def predict(K, K_test, y, lam, intercept=False, weights=1.0):
     N = len(y)
-    A = mp.matrix(K.tolist()) + mp.mpf(lam) * mp.eye(N)
+    A = mp.matrix(K.tolist()) + mp.diag([mp.mpf(lam) / w for w in np.broadcast_to(weights, N)])
     if intercept:
         A = mp.matrix([[*row, 1] for row in A.tolist()] + [[1] * N + [0]])
     solution = list(mp.lu_solve(A, [*y.tolist(), 0][: A.rows]))

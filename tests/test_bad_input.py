@@ -2,6 +2,7 @@
 
 import runpy
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,17 @@ import kernellab as kl
 
 X, y = kl.datasets.moons(20)
 TABLE = pd.DataFrame(X, columns=["width", "height"])
-MODELS = [kl.KernelRidge, kl.KernelRidgeCV, kl.KernelLogisticRegression, kl.KernelSVM]
-HELD = list(zip(MODELS, [1, 3, 2, 1]))  # Gram matrices at once
+HELD = [  # Gram matrices at once
+    (kl.KernelRidge, 1),
+    (kl.KernelRidgeCV, 3),
+    (kl.KernelLogisticRegression, 2),
+    (kl.KernelSVM, 1),
+    (kl.KernelSVR, 1),
+    (kl.TunedGaussianProcess, 2),
+    (partial(kl.NystroemRidge, n_features=10**6), 5),
+]
+MODELS = [make for make, _ in HELD]
+HELD += [(kl.OneClassSVM, 1), (partial(kl.Nystroem, n_features=10**6), 5)]
 every = pytest.mark.parametrize("make", MODELS)
 
 
@@ -26,7 +36,7 @@ every = pytest.mark.parametrize("make", MODELS)
         (X, np.where(y > 0, np.nan, y), "y contains NaN"),
         (X, y[:17], "20 rows but y has 17"),
         ([], [], "no data"),
-        (X, np.column_stack([y, y]), "y should be a 1d array"),
+        (X, np.ones((20, 2, 2)), "array with dim 3"),
         (TABLE.assign(town="Leeds"), y, "column 'town' of X holds text"),
         (TABLE.assign(day=pd.Timestamp(0)), y, "column 'day' of X holds dates"),
         (TABLE.assign(age=np.nan), y, "column 'age' of X contains NaN"),
@@ -57,6 +67,17 @@ def test_a_failed_fit_names_the_cause_and_changes_nothing(make, bad_X, bad_y, ca
         (lambda: kl.KernelRidge().set_params(alpha=1), "alpha.*lam"),
         (lambda: kl.KernelSVM().fit(X, y**2), "one class"),
         (lambda: kl.KernelSVM().fit(X[:3], ["a", np.nan, "a"]), "missing labels"),
+        (lambda: kl.KernelSVM().fit(X, X[:, 0]), "continuous.*KernelRidge"),
+        (lambda: kl.KernelSVM().fit(X, y, y > 0), "one class among the points that have weight"),
+        (lambda: kl.KernelSVR().fit(X, X), "y should be a 1d array"),
+        (lambda: kl.KernelSVR(epsilon=-1).fit(X, y), "epsilon.*negative"),
+        (lambda: kl.KernelSVR(C=0).fit(X, y), "C must be positive"),
+        (lambda: kl.OneClassSVM(nu=0).fit(X), r"nu .* \(0, 1\]: got 0"),
+        (lambda: kl.OneClassSVM(nu=1.01).fit(X), r"nu .* \(0, 1\]: got 1.01"),
+        (lambda: kl.Nystroem(n_features=0).fit(X), "n_features must be an integer of 1"),
+        (lambda: kl.Nystroem(0 * kl.Gaussian()).fit(X), "at every landmark"),
+        (lambda: kl.RandomFourier(seed=None).fit(X), "seed must be a number"),
+        (lambda: kl.KernelRidge().fit(X, X[:17]), "20 rows but y has 17"),
         (lambda: kl.KernelRidge(gamma=1), "gamma.*sigma"),
         (lambda: kl.KernelRidge(alpha=1), "alpha.*lam"),
         (lambda: kl.KernelRidge("rbf").fit(X, y), "kernel such as Gaussian"),
@@ -102,6 +123,10 @@ def test_solvers_leave_their_arguments_alone(solve, order):
     [(lambda x, make=make: make().fit(x, x > 5), f"{720 * held:,} GB") for make, held in HELD]
     + [
         (lambda x: kl.Gaussian().gram(x), "720 GB"),
+        (lambda x: kl.GaussianProcess().fit([0], [0]).predict(x, return_cov=True), "1,440 GB"),
+        (lambda x: kl.RandomFourier(n_features=10**4).fit_transform(x), "24 GB"),
+        (lambda x: kl.RandomFourier(n_features=10**10).fit(x), "320 GB"),
+        (lambda x: kl.Nystroem(n_features=200).fit(x).transform(np.zeros(3 * 10**6)), "4.8 GB"),
         (lambda x: kl.polynomial_features(np.ones((1, 100)), 12), "35,[0-9,]+ GB"),
         (lambda x: kl.Polynomial(900).features(np.ones((1, 900))), r"e\+5\d\d GB"),
     ],

@@ -14,8 +14,8 @@ import kernellab as kl
 
 PACKAGE = Path(kl.__file__).parent
 # Each may import those before it.
-ROOMS = """_numerics limits _linalg _labels _inputs _matrices features gram _solvers solve kernels
-models mmd datasets __init__ course _command __main__""".split()
+ROOMS = """_numerics _progress limits _linalg _labels _inputs _matrices features gram _solvers solve
+kernels models mmd datasets __init__ course _command __main__""".split()
 
 
 def module_of(path):

@@ -58,6 +58,10 @@ def verdicts(kernel, X, y, X_test, lam, intercept):
     for name, (compute, want) in routes.items():
         got, warned = listen(compute)
         yield name, exact.relative_error(got, want), warned, exact.condition(K, lam)
+    every = kl.NystroemRidge(kernel, lam=lam, fit_intercept=intercept)  # all are landmarks
+    got, warned = listen(lambda: every.fit(X, y).predict(X_test))
+    # It solves the primal, which the intercept makes singular but for lam.
+    yield "Nystroem", exact.relative_error(got, with_b), warned, float(K.trace()) / lam
 
 
 @pytest.mark.parametrize("seed", range(150))
@@ -65,6 +69,35 @@ def test_right_or_loud(seed):
     for name, error, warned, cond in verdicts(*problem(seed)):
         assert warned or error < 1e-4, name
         assert not (warned and cond < 1e10), name
+
+
+@pytest.mark.parametrize("make", [kl.KernelRidge, kl.NystroemRidge])
+@pytest.mark.parametrize("seed", range(2000, 2080))
+def test_weights_and_a_second_target_are_right_or_loud(seed, make):
+    kernel, X, y, X_test, lam, intercept = (problem if seed % 3 else large_targets)(seed)
+    weights = 10 ** np.random.default_rng(seed).uniform(-2, 2, len(y))
+    Y, model = np.column_stack([1e6 * X[:, 0], y]), make(kernel, lam=lam, fit_intercept=intercept)
+    got, warned = listen(lambda: model.fit(X, Y, weights).predict(X_test))
+    K, K_test = exact.gram(kernel, X, X), exact.gram(kernel, X_test, X)
+    for f, column in zip(got.T, Y.T):
+        want = exact.predict(K, K_test, column, lam, intercept, weights)
+        assert warned or exact.relative_error(f, want) < 1e-4
+    assert not (warned and seed % 3 and K.trace() / lam < 1e7)
+
+
+@pytest.mark.parametrize("seed", range(3000, 3060))
+def test_a_few_landmarks_are_right_or_loud(seed):
+    kernel, X, y, X_test, lam, intercept = problem(seed)
+    model = kl.NystroemRidge(kernel, lam=lam, n_features=2, fit_intercept=intercept)
+    got, warned = listen(lambda: model.fit(X, y).predict(X_test))
+    if warned:
+        assert float(exact.gram(kernel, X, X).trace()) / lam > 1e8
+        return
+    Z = model.X_fit_[model.dual_coef_ != 0]  # one that rounding cannot tell apart is dropped
+    inverse = exact.mp.matrix(exact.gram(kernel, Z, Z).tolist()) ** -1
+    projected = np.array(inverse.tolist()) @ exact.gram(kernel, Z, X)
+    K, K_test = (exact.gram(kernel, A, Z) @ projected for A in (X, X_test))
+    assert exact.relative_error(got, exact.predict(K, K_test, y, lam, intercept)) < 1e-4
 
 
 def large_targets(seed):

@@ -1,10 +1,13 @@
 """K + lam I = R'R, with R upper triangular. Two triangular solves then give (K + lam I)^-1 y."""
 
+from typing import Any
+
 import numpy as np
 
 from .. import _linalg
-from .._matrices import Matrix, mirror, triangle
+from .._matrices import Matrix, mirror, split_off, triangle
 from .._numerics import TRUSTED, Array
+from .._progress import announced
 
 
 class Cholesky:
@@ -12,18 +15,20 @@ class Cholesky:
         A = triangle(K)  # the one N x N array: it is factorised in place
         self.diagonal, self.lam = A.diagonal().copy(), lam
         A[np.diag_indices_from(A)] += lam
-        self.R, exists = _linalg.cholesky(A.T)
+        with announced("Factorising K", len(A) ** 3 / 3):
+            self.R, exists = _linalg.cholesky(A.T)
         # The trace bounds the condition number, which then need not be estimated.
         bound = 1 + self.diagonal.sum() / lam if lam else np.inf
         self.cond = np.inf if not exists else bound if bound <= TRUSTED else condition(self.R)
 
-    def solve(self, y: Array, intercept: bool) -> tuple[Array, float]:
-        """Return alpha and b with (K + lam I) alpha + b = y. Either b is 0, or sum(alpha) is."""
-        if not intercept:
-            return _linalg.solve_cholesky(self.R, y), 0.0
-        u, v = _linalg.solve_cholesky(self.R, np.column_stack([np.ones_like(y), y - y.mean()])).T
-        b = v.sum() / u.sum()
-        return v - b * u, float(y.mean() + b)
+    def solve(self, y: Array, ones: Array | None = None) -> tuple[Array, Any]:
+        """Return alpha and b with (K + lam I) alpha + b ones = y. Either b or ones'alpha is 0."""
+        if ones is None:
+            return _linalg.solve_cholesky(self.R, y), np.zeros(y.shape[1:])
+        level, rest = split_off(ones, y)
+        u, v = _linalg.solve_cholesky(self.R, ones), _linalg.solve_cholesky(self.R, rest)
+        b = ones @ v / (ones @ u)
+        return v - np.multiply.outer(u, b), level + b
 
     def whiten(self, B: Array) -> Array:
         """Return W with W'W = B'(K + lam I)^-1 B. B may be overwritten."""
@@ -51,4 +56,5 @@ def is_psd(K: Matrix, rtol: float) -> bool:
     """Test a symmetric K by one factorisation, which is cheaper than its eigenvalues."""
     A = mirror(triangle(K)).T
     A[np.diag_indices_from(A)] += rtol * _linalg.largest_column_sum(A) + np.finfo(float).tiny
-    return _linalg.cholesky(A)[1]
+    with announced("Testing K", len(A) ** 3 / 3):
+        return _linalg.cholesky(A)[1]

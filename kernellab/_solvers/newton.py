@@ -1,13 +1,18 @@
 """Kernel logistic regression by Newton's method."""
 
+import itertools
+
 import numpy as np
 
 from .._linalg import expit, solve
 from .._numerics import EPS, Array, largest, warn
+from .._progress import progress
 
 
-def newton(K: Array, y: Array, lam: float, tol: float, max_iter: int) -> tuple[Array, float, int]:
-    """Minimise sum log(1 + exp(-y f)) + (lam/2) alpha'K alpha, where f = K alpha + b and y = +-1.
+def newton(
+    K: Array, y: Array, weights: Array, lam: float, tol: float, max_iter: int
+) -> tuple[Array, float, int]:
+    """Minimise sum weight log(1 + exp(-y f)) + (lam/2) alpha'K alpha. f = K alpha + b, y = +-1.
 
     Returns alpha, b and the number of steps. It stops once a full step moves no f_n by more than
     `tol` (times |f_n|, where that is over 1).
@@ -17,12 +22,12 @@ def newton(K: Array, y: Array, lam: float, tol: float, max_iter: int) -> tuple[A
     size = largest(K)
 
     def loss(alpha: Array, b: float, f: Array) -> float:
-        return np.logaddexp(0, -y * f).sum() + lam / 2 * alpha @ (f - b)
+        return float(weights @ np.logaddexp(0, -y * f) + lam / 2 * alpha @ (f - b))
 
     system = np.empty((N + 1, N + 1), order="F")  # LAPACK solves this in place
-    for step in range(1, max_iter + 1):
+    for step in progress(itertools.islice(itertools.count(1), max_iter), "Newton"):
         # At the minimum, lam alpha = r and sum(alpha) = 0. A step solves those two, linearised.
-        r, W = y * expit(-y * f), expit(f) * expit(-f)
+        r, W = weights * y * expit(-y * f), weights * expit(f) * expit(-f)
         np.multiply(W[:, None], K.T, out=system[:N, :N])
         system[range(N), range(N)] += lam
         system[:N, N], system[N, :N], system[N, N] = W, 1, 0

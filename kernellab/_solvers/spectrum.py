@@ -3,32 +3,38 @@
 import numpy as np
 
 from .. import _linalg
-from .._matrices import centre
+from .._matrices import blocks, split_off
 from .._numerics import EPS, Array, eigenvalue_rounding
 
 
 class Spectrum:
     """The eigenvalues mu and eigenvectors V of K, which is overwritten.
 
-    With an intercept, K is first restricted to the vectors that sum to zero. G is then the
-    top-left block of the inverse of [[K + lam I, 1], [1', 0]].
+    With an intercept, which multiplies the vector `ones`, K is first restricted to the vectors at
+    right angles to that. G is then the top-left block of the inverse of [[K + lam I, 1], [1', 0]].
     """
 
     HELD = 3  # V takes the place of K, and LAPACK works in two more
 
-    def __init__(self, K: Array, intercept: bool, rtol: float | None = None) -> None:
-        N, self.intercept, self.means = len(K), intercept, K.mean(axis=1)
+    def __init__(self, K: Array, ones: Array | None, rtol: float | None = None) -> None:
+        N, self.ones, intercept = len(K), ones, ones is not None
+        q = np.ones(N) if ones is None else ones
+        self.means = K @ q / (q @ q)
+        along = float(q @ self.means)  # K's size in the direction of q
         if intercept:
-            centre(K)
-            # Give the constant vector the lowest eigenvalue by far, and then leave it out.
-            lowest = 2 * _linalg.length(K.ravel()) + abs(self.means.sum())
-            K -= (lowest or 1.0) / N
+            for rows in blocks(N, N):
+                K[rows] -= np.outer(q[rows], self.means)
+                K[rows] -= np.outer(self.means[rows] - along / (q @ q) * q[rows], q)
+            # Give q the lowest eigenvalue by far, and then leave it out.
+            lowest = 2 * _linalg.length(K.ravel()) + abs(along)
+            for rows in blocks(N, N):
+                K[rows] -= np.outer((lowest or 1.0) / (q @ q) * q[rows], q)
         mu, V = _linalg.eigen(K)
         if intercept and not lowest:  # K was zero, so mu[1:] holds only the shift's rounding
             mu[1:] = 0
         self.mu, self.V = (mu[1:], V[:, 1:]) if intercept else (mu, V)
         # Rounding is relative to all of K, with the part that the intercept took away.
-        self.size = np.abs(self.mu).max(initial=abs(self.means.sum()))
+        self.size = np.abs(self.mu).max(initial=abs(along))
         self.noise = N * EPS * self.size
         self.indefinite = self.mu.min(initial=0) < -(rtol or eigenvalue_rounding(N)) * self.size
 
@@ -37,22 +43,25 @@ class Spectrum:
         return (self.size + lam) / smallest if smallest else np.inf
 
     def _apply(self, inverses: Array, y: Array) -> Array:
-        return (inverses * ((y - y.mean() if self.intercept else y) @ self.V)) @ self.V.T
+        rest = y if self.ones is None else split_off(self.ones, y)[1]
+        return ((inverses * (rest.T @ self.V)) @ self.V.T).T
 
-    def solve(self, y: Array, lam: float) -> tuple[Array, float]:
+    def solve(self, y: Array, lam: float) -> tuple[Array, Array]:
         """Return alpha = G y, less any direction that rounding has swamped, and b."""
         shifted = self.mu + lam
         alpha = self._apply(1 / np.where(np.abs(shifted) > self.noise, shifted, np.inf), y)
-        return alpha, float(y.mean() - self.means @ alpha) if self.intercept else 0.0
+        if self.ones is None:
+            return alpha, np.zeros(y.shape[1:])
+        return alpha, split_off(self.ones, y)[0] - self.means @ alpha
 
     def loo_residuals(self, y: Array, lams: Array) -> Array:
         """Return alpha_n / G_nn. Unlike residual / (1 - H_nn), it is not 0/0 at a tiny lam."""
-        if self.intercept and len(y) < 2:
+        if self.ones is not None and len(y) < 2:
             raise ValueError("Leave-one-out with an intercept needs two points: got 1 sample")
         shifted = self.mu + lams[:, None]
         floor = self.noise or 1.0  # a swamped direction dominates G, so it must not be dropped
         inverses = 1 / np.where(np.abs(shifted) > self.noise, shifted, floor)
-        return self._apply(inverses, y) / (inverses @ (self.V**2).T)
+        return self._apply(inverses, y).T / (inverses @ (self.V**2).T)
 
 
 class Shifted:

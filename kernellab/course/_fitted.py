@@ -45,12 +45,15 @@ class Fitted:
 
         return DataFrame(points, columns=self.columns)
 
-    def transform(self, points: Array) -> Any:
+    def seen(self, points: Array) -> Any:
         """Return the points as the last step sees them."""
         seen = self.named(points)
         for step in self.transformers:
             seen = step.transform(seen)
-        return _dense(seen)
+        return seen
+
+    def transform(self, points: Array) -> Any:
+        return _dense(self.seen(points))
 
     def training_points(self) -> Any:
         """Return the points that the model was given, or None if it does not keep them."""

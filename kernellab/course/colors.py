@@ -11,5 +11,7 @@ POSITIVE = "#D55E00"  # class +1, and positive weights or entries
 NEGATIVE = "#0072B2"  # class -1, and negative weights or entries
 MARK = "#E69F00"  # the current setting, or the one thing to look at
 
+CLASSES = NEGATIVE, POSITIVE, TEST, MARK, OTHER, "#CC79A7", DATA  # in the labels' order
+
 SIGNED = _Colormap.from_list("signed", [NEGATIVE, "white", POSITIVE], N=255)  # zero is white
 ERROR = _Colormap.from_list("error", ["#F4FBF8", TEST, "#00281D"])  # darker is worse

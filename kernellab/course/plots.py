@@ -1,5 +1,6 @@
 """The figures that recur. Each takes `ax=` and returns it, and keeps limits and labels it has."""
 
+import inspect
 import warnings
 from typing import Any
 
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 from .. import _inputs
 from .._numerics import Array
 from . import colors
+from ._classes import looks, names
 from ._fitted import Fitted
 
 
@@ -63,27 +65,23 @@ def _span(
 
 
 def _draw_classes(ax: Axes, X: Array, y: Any, known: Any = ()) -> None:
-    """Draw up to two classes. One alone keeps the look that it has beside the other."""
+    """Draw the classes. Each keeps the look that it has when all the known ones are there."""
     y = np.ravel(y)
     _inputs.same_length("X", len(X), y)
     present = np.unique(y).tolist()
-    if len(present) > 2:
-        raise ValueError(f"y must have two classes at most, but has {len(present)}")
     if any(value != value for value in present):
         raise ValueError("y has missing labels (NaN): drop those points")
-    pairs = [list(known), [-1, 1], [0, 1], present]
-    pair = next((p for p in pairs if len(p) == 2 and set(present) <= set(p)), [])
-    looks = dict(zip(pair, [("s", colors.NEGATIVE), ("o", colors.POSITIVE)]))
+    options = [np.asarray(known).tolist(), [-1, 1], [0, 1], present]
+    classes = next((c for c in options if len(c) > 1 and set(present) <= set(c)), [])
+    lone = looks([-1, 1])[1] | {"color": colors.DATA}  # a lone "cat" has no side
     for value in present:
-        marker, color = looks.get(value, ("o", colors.DATA))  # a lone "cat" has no side
-        signed = pair == [-1, 1] and value is not True
-        name = ("+1" if value > 0 else "−1") if signed else str(value)
+        name = names(classes)[value] if classes == [-1, 1] and value is not True else str(value)
         label = "class " + name.replace("$", r"\$")  # a label is text, never maths
-        ax.plot(*X[y == value].T, marker, color=color, mec="white", mew=0.5, ms=5.5, label=label)
+        ax.plot(*X[y == value].T, **looks(classes).get(value, lone), label=label)
 
 
 def plot_points(X: ArrayLike, y: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Draw y against X if X has one feature, or up to two classes in the plane if it has two."""
+    """Draw y against X if X has one feature, or the classes in the plane if it has two."""
     if _is_empty(X):
         _inputs.same_length("X", 0, np.ravel(y))
         return plt.gca() if ax is None else ax
@@ -105,10 +103,12 @@ def plot_fit(
     *,
     ax: Axes | None = None,
     bumps: bool = False,
+    band: bool = True,
 ) -> Axes:
     """Draw a fitted model of one feature across the axes, and the points X, y if given.
 
-    With `bumps`, also draw each term alpha_n k(x, x_n), coloured by the sign of alpha_n.
+    With `bumps`, also draw each term alpha_n k(x, x_n), coloured by the sign of alpha_n. With
+    `band`, shade 2 standard deviations of a Gaussian process's f, or an SVR's tube, on each side.
     """
     ax, fitted = _labelled(ax, "$x$", "$y$"), Fitted(model, X)
     x, last = _points_of(fitted, X, y, ax, 1, "plot_fit"), fitted.last
@@ -117,7 +117,9 @@ def plot_fit(
     if y is not None:
         plot_points(x, y, ax=ax)
     grid = np.linspace(*_span(x, ax.get_autoscalex_on(), ax.get_xlim(), 0), 300)
-    f = model.predict(fitted.named(grid[:, None]))
+    f = np.ravel(model.predict(fitted.named(grid[:, None])))
+    if len(f) != len(grid):
+        raise ValueError(f"plot_fit draws one target, but this model has {len(f) // len(grid)}")
     ax.plot(grid, f, color=colors.FIT, label="fit", zorder=2.2)
     if bumps:
         K = last.kernel_.gram(fitted.transform(grid[::2, None]), last.X_fit_)
@@ -129,6 +131,12 @@ def plot_fit(
             zorder=1,
         )
         ax.add_collection(lines, autolim=False)
+    shade: dict[str, Any] = {"color": colors.FIT, "alpha": 0.18, "lw": 0}
+    if band and "return_std" in inspect.signature(last.predict).parameters:
+        _, sd = last.predict(fitted.seen(grid[:, None]), return_std=True)
+        ax.fill_between(grid, f - 2 * sd, f + 2 * sd, label="± 2 sd", **shade)
+    elif band and hasattr(last, "epsilon") and hasattr(last, "support_"):
+        ax.fill_between(grid, f - last.epsilon, f + last.epsilon, label="tube, ± ε", **shade)
     return ax
 
 
@@ -139,23 +147,22 @@ def plot_boundary(
 
     The shade is f(x), in bands of 0.5 from -2 to 2, and the solid line is f = 0. An SVM, also in
     a pipeline or a search, gets dashed margins at f = +-1 and a ring on each support vector.
+    With three or more classes, each region has the colour of the class predicted there.
     """
     ax, fitted = _labelled(ax, "$x_1$", "$x_2$"), Fitted(model, X)
     X = _points_of(fitted, X, y, ax, 2, "plot_boundary")
     u = np.linspace(*_span(X[:, 0], ax.get_autoscalex_on(), ax.get_xlim(), 0.1), 70)
     v = np.linspace(*_span(X[:, 1], ax.get_autoscaley_on(), ax.get_ylim(), 0.1), 70)
     grid = np.stack(np.meshgrid(u, v), axis=-1).reshape(-1, 2)
-    f = getattr(model, "decision_function", model.predict)(fitted.named(grid))
-    f = f.reshape(len(v), len(u))
-    shades = colors.SIGNED(0.5 + 0.055 * np.r_[-5:0, 1:6])
-    ax.contourf(u, v, f, np.linspace(-2, 2, 9), colors=shades, extend="both", zorder=0.8)
-    margins = [-1, 1] if hasattr(fitted.last, "support_") else []
-    for levels, style, width in ([0], "solid", 2), (margins, "dashed", 1):
-        if reached := [level for level in levels if f.min() < level < f.max()]:
-            ax.contour(u, v, f, reached, colors=colors.FIT, linestyles=style, linewidths=width)
+    classes, is_svm = getattr(model, "classes_", ()), hasattr(fitted.last, "support_")
+    if len(classes) > 2:
+        _draw_regions(ax, u, v, model, fitted.named(grid))
+    else:
+        f = getattr(model, "decision_function", model.predict)(fitted.named(grid))
+        _draw_levels(ax, u, v, np.ravel(f), margins=[-1, 1] if is_svm and len(classes) else [])
     if y is not None:
-        _draw_classes(ax, X, y, getattr(model, "classes_", ()))
-    if margins:
+        _draw_classes(ax, X, y, classes)
+    if is_svm:
         support = fitted.support_vectors(X, grid)
         if support is None:
             warnings.warn(
@@ -164,6 +171,32 @@ def plot_boundary(
         else:
             ax.plot(*support.T, "o", ms=9.5, mfc="none", mec=colors.DATA, mew=0.8)
     return ax
+
+
+def _draw_levels(ax: Axes, u: Array, v: Array, f: Array, margins: list[int]) -> None:
+    if len(f) != len(u) * len(v):
+        raise ValueError("plot_boundary draws one target, but this model has several")
+    f = f.reshape(len(v), len(u))
+    shades = colors.SIGNED(0.5 + 0.055 * np.r_[-5:0, 1:6])
+    ax.contourf(u, v, f, np.linspace(-2, 2, 9), colors=shades, extend="both", zorder=0.8)
+    for levels, style, width in ([0], "solid", 2), (margins, "dashed", 1):
+        if reached := [level for level in levels if f.min() < level < f.max()]:
+            ax.contour(u, v, f, reached, colors=colors.FIT, linestyles=style, linewidths=width)
+
+
+def _draw_regions(ax: Axes, u: Array, v: Array, model: Any, grid: Any) -> None:
+    """Shade where each class leads. Scores give smooth borders, if they are what decides."""
+    wins = model.predict(grid)[:, None] == model.classes_
+    F = model.decision_function(grid) if hasattr(model, "decision_function") else wins
+    if F.shape != wins.shape or not wins[range(len(F)), F.argmax(axis=1)].all():
+        F = wins
+    F = F.T.reshape(-1, len(v), len(u)).astype(float)
+    for c, look in enumerate(looks(model.classes_.tolist()).values()):
+        lead = F[c] - np.delete(F, c, axis=0).max(axis=0)
+        if lead.max() > 0:
+            ax.contourf(u, v, lead, [0, lead.max()], colors=look["color"], alpha=0.2, zorder=0.8)
+        if lead.min() < 0 < lead.max():
+            ax.contour(u, v, lead, [0], colors=colors.FIT, linewidths=1.5)
 
 
 def plot_gram(K: ArrayLike, *, ax: Axes | None = None, colorbar: bool = True) -> Axes:

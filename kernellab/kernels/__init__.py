@@ -3,10 +3,15 @@
 # ruff: noqa: F401
 from ._blocks import Gram, Points
 from ._centring import centred_gram, tested_gram
+from ._family import Family
+from ._fields import fields, replaced
+from ._scales import at_the_datas_scale
+from ._spectra import frequencies
 from .base import Kernel, convert, convert_both, require_kernel
 from .custom import Custom
 from .dot import Linear, Polynomial, Sigmoid
-from .stationary import Gaussian, Matern, Periodic
+from .precomputed import Precomputed
+from .stationary import Gaussian, Matern, Periodic, RationalQuadratic
 
 # Pickles of release 0.1.0 look for the composites here.
 from .base import _Composed, _Constant, _Exp, _Power, _Product, _Sum  # isort: skip

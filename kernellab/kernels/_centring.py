@@ -3,7 +3,7 @@
 from typing import TypeGuard
 
 from .._matrices import centre
-from .._numerics import EPS, Array, eigenvalue_rounding, largest, warn_indefinite
+from .._numerics import Array, largest, warn_indefinite
 from .._solvers.cholesky import is_psd
 from ._blocks import Gram, Points
 from .base import Kernel
@@ -13,7 +13,7 @@ from .dot import Linear
 def centred_gram(kernel: Kernel, X: Points, held: int = 1) -> tuple[Array, Array, float]:
     """Return that matrix, the column means of K itself, and the rounding error of an entry."""
     K = tested_gram(kernel, X, held)
-    rounding = EPS * largest(K)
+    rounding = kernel._precision * largest(K)
     if _is_linear(kernel):
         return K, Gram(kernel, X.mean(axis=0, keepdims=True), X).array()[0], rounding
     return K, centre(K), rounding
@@ -25,7 +25,7 @@ def tested_gram(kernel: Kernel, X: Points, held: int = 1) -> Array:
         return Gram(Linear(scale=kernel.scale), X - X.mean(axis=0)).array(held)
     gram = Gram(kernel, X)
     K = gram.symmetric(held if gram.known_psd else max(held, 2))
-    if not gram.known_psd and not is_psd(K, eigenvalue_rounding(len(K))):
+    if not gram.known_psd and not is_psd(K, gram.rtol):
         warn_indefinite()
     return K
 

@@ -38,9 +38,34 @@ def for_features(sigma: Width, X: Array) -> Array:
 def squared_distances(X: Array, Z: Array, sigma: Width) -> Array:
     """Return sum_j (x_j - z_j)^2 / sigma_j^2 for each pair."""
     widths = for_features(sigma, X)
+    # A matrix product pays only if there are many features and many pairs.
+    squares = _by_product(X, Z, widths) if min(*X.shape, len(Z)) >= 16 else None
+    return _by_differences(X, Z, widths) if squares is None else squares
+
+
+def _by_differences(X: Array, Z: Array, widths: Array) -> Array:
+    """Subtract first, which is right for any points. Even x / sigma loses digits far from zero."""
     least = float(widths.min())
-    # Subtract first: |x|^2 - 2 x.z + |z|^2, and even x / sigma, lose digits far from zero.
     squares = _linalg.squared_distances(X, Z, w=(least / widths) ** 2 if widths.ndim else None)
     squares *= 1 / least
     squares *= 1 / least  # in two steps, since sigma^2 can underflow
+    return squares
+
+
+def _by_product(X: Array, Z: Array, widths: Array) -> Array | None:
+    """Use |u|^2 + |v|^2 - 2 u.v on the centred points, except where its terms cancel.
+
+    They do for a pair that is close beside its distance from the centre. Return None if many are.
+    """
+    centre = X.mean(axis=0)
+    U, V = (X - centre) / widths, (Z - centre) / widths
+    uu, vv = np.einsum("ij,ij->i", U, U)[:, None], np.einsum("ij,ij->i", V, V)
+    squares = _linalg.product(-2 * U, V.T)
+    squares += uu
+    squares += vv
+    close = np.flatnonzero(squares <= uu / 8)  # the others keep all but about five bits
+    if len(close) * X.shape[1] > squares.size or not np.isfinite(4 * (uu.max() + vv.max())):
+        return None
+    n, m = np.divmod(close, len(Z))
+    squares[n, m] = (((X[n] - Z[m]) / widths) ** 2).sum(axis=1)
     return squares

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import _inputs, _labels
 from .._labels import Labels
-from .._numerics import Array
+from .._numerics import EPS, Array
 from ._blocks import Entries, Gram, Points
 from ._copies import copies
 from ._distance import LabelledWidths
@@ -96,6 +96,20 @@ class Kernel(ABC):
                 labels = _labels.agree(name, labels, "sigma", part.labels)
         return labels
 
+    def _admit(self, X: Any, points: Points) -> None:
+        """Refuse X, which became these points, if the kernel is not defined on them."""
+        for part in self._parts.values():
+            part._admit(X, points)
+
+    @property
+    def _parts(self) -> dict[str, "Kernel"]:
+        return {}
+
+    @property
+    def _precision(self) -> float:
+        """That of the kernel's values, which is coarser if they were stored as float32."""
+        return max((part._precision for part in self._parts.values()), default=EPS)
+
     def _bind(self, X: Points, Z: Points) -> Entries:
         """Do what is needed once for these points. Return what gives any block of their matrix."""
 
@@ -144,6 +158,7 @@ def convert(kernel: Kernel, X: Any, name: str = "X") -> Points:
     points = _inputs.points(X, name) if kernel._needs_numbers else _inputs.objects(X, name)
     labels = _labels.features(X, points)
     kernel._agree(name if labels else "one sigma", labels)
+    kernel._admit(X, points)
     return points
 
 
@@ -265,6 +280,9 @@ class _Composed(_Built):
             np.ravel(image) if np.asarray(image, dtype=object).shape[1:] == (1,) else image
             for image in (self.f(next(copies(x))) for x in X)
         ]
+
+    def _admit(self, X: Any, points: Points) -> None:
+        """k1 will see f(x), and not these points."""
 
     def _agree(self, name: str, labels: Labels) -> Labels:
         # f may choose or make features, so only another order of the same ones is refused.

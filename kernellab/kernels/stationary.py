@@ -67,6 +67,26 @@ class Matern(Kernel):
 
 
 @dataclass(frozen=True)
+class RationalQuadratic(Kernel):
+    """k(x, z) = (1 + |x - z|^2 / (2 shape sigma^2))^-shape, a mixture of Gaussians of all widths.
+
+    It tends to the Gaussian as shape grows. sigma is one number, or one for each feature.
+    """
+
+    sigma: Width = 1.0
+    _: KW_ONLY
+    shape: float = 1.0
+    _valid = True
+
+    def formula(self, X: Array, Z: Array) -> Array:
+        # At a large shape, adding the 1 first would round the distance away.
+        return np.exp(-self.shape * np.log1p(squared_distances(X, Z, self.sigma) / 2 / self.shape))
+
+    def __post_init__(self) -> None:
+        self._store(sigma=width(self.sigma), shape=_inputs.number(self.shape, "shape", above=0))
+
+
+@dataclass(frozen=True)
 class Periodic(Kernel):
     """k(x, z) = exp(-2 sum_j sin^2(pi (x_j - z_j) / period) / sigma^2).
 

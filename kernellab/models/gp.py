@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from .. import _inputs, _linalg
 from .._matrices import ALL, blocks, require_room
 from .._numerics import EPS, Array, no_overflow, warn, warn_indefinite
+from .._progress import progress
 from .._solvers.dual import Factor, solve
-from ..kernels import Gaussian, Gram, Kernel, convert, require_kernel
+from ..kernels import Gaussian, Gram, Kernel, Points, convert, require_kernel
 from ._base import KernelModel
 from ._protocol import RegressorMixin
 
@@ -44,32 +45,37 @@ class GaussianProcess(RegressorMixin, KernelModel):
         lam = _inputs.number(self.lam, "lam", least=0)
         points = convert(kernel, X)
         y = _inputs.targets(self._column(X, y), "X", len(points))
-        alpha, b, factor = solve(*Gram(kernel, points).for_solving(), y, lam, False)
-        evidence = -float(y @ alpha + factor.log_det + len(y) * np.log(2 * np.pi)) / 2
-        return self._finish(X, points, kernel, alpha, b, log_evidence_=evidence, _factor=factor)
+        return self._condition(X, points, kernel, y, lam, mean=0.0)
 
-    def predict(self, X: Any, return_std: bool = False) -> Any:
-        """Return the mean of f. With `return_std`, also its standard deviation, without noise."""
-        if not _inputs.flag(return_std, "return_std"):
+    def _condition(
+        self, X: Any, points: Points, k: Kernel, y: Array, lam: float, mean: float, **more: Any
+    ) -> Self:
+        alpha, _, factor = solve(*Gram(k, points).for_solving(), y - mean, lam, False)
+        evidence = -float((y - mean) @ alpha + factor.log_det + len(y) * np.log(2 * np.pi)) / 2
+        return self._finish(
+            X, points, k, alpha, mean, log_evidence_=evidence, _factor=factor, **more
+        )
+
+    def predict(self, X: Any, return_std: bool = False, return_cov: bool = False) -> Any:
+        """Return f's mean, and if asked its standard deviation or covariance, without noise."""
+        std, cov = _inputs.flag(return_std, "return_std"), _inputs.flag(return_cov, "return_cov")
+        if std and cov:
+            raise ValueError("Ask for return_std or return_cov, not both: std is sqrt(diag(cov))")
+        if not (std or cov):
             return self._decision(X)
         k = self._against_fit(X)
-        mean, explained = np.empty((2, len(k)))
-        for rows in blocks(len(k), len(k.Z), entries=2**21):  # a triangular solve likes many rows
-            block = k[rows, ALL]
-            mean[rows] = np.einsum("ij,j", block, self.dual_coef_)
-            W = self._factor.whiten(block.T)
-            explained[rows] = np.einsum("ij,ij->j", W, W)
         own = Gram(self.kernel_, k.X)
+        if cov:
+            mean, covariance, prior = self._joint(k, own, held=2)
+            np.fill_diagonal(covariance, self._variance(covariance.diagonal(), prior, own))
+            return mean, covariance
+        mean, explained = np.empty((2, len(k)))
+        # A triangular solve likes many rows.
+        for rows in progress(blocks(len(k), len(k.Z), entries=2**21), "Predicting"):
+            mean[rows], W = self._explained(k[rows, ALL])
+            explained[rows] = np.einsum("ij,ij->j", W, W)
         prior = own.diagonal()
-        variance = prior - explained
-        # An error e in a variance moves its root by about e / (2 std), and at most by sqrt(e).
-        error, std = 10 * EPS * np.abs(prior), np.sqrt(np.abs(variance))
-        if self._factor.lam and np.any(error > 1e-4 * std.max() * (2 * std + np.sqrt(error))):
-            warn(
-                "The variance that is left is so small beside the prior's that rounding may leave "
-                "fewer than four correct digits. Raise lam, or scale the kernel down."
-            )
-        return no_overflow(mean, "The predictions"), np.sqrt(_clipped(variance, prior, own))
+        return mean, np.sqrt(self._variance(prior - explained, prior, own))
 
     def sample(self, X: Any, n: int, *, seed: int) -> Array:
         """Return n draws of f at X, a row for each. Before `fit`, they come from the prior."""
@@ -79,18 +85,36 @@ class GaussianProcess(RegressorMixin, KernelModel):
         kernel = require_kernel(self.kernel) if k is None else self.kernel_
         own = Gram(kernel, convert(kernel, X) if k is None else k.X)
         require_room("The draws", n, len(own), held=3)
-        covariance, mean = own.symmetric(held=3), np.zeros(len(own))
-        prior = covariance.diagonal().copy()
-        if k is not None:
-            cross = k.array()
-            mean = cross @ self.dual_coef_
-            W = self._factor.whiten(cross.T)
-            covariance -= W.T @ W
+        mean, covariance, prior = self._joint(k, own, held=3)
         # On a dense grid Cholesky fails. The symmetric root does not, and with one seed its draws
         # change smoothly with the data and the kernel.
-        mu, V = _linalg.eigen(no_overflow(covariance, "The covariances"))
+        mu, V = _linalg.eigen(covariance)
         roots = np.sqrt(_clipped(mu, prior, own))
         return mean + (rng.standard_normal((n, len(own))) @ V * roots) @ V.T
+
+    def _explained(self, cross: Array) -> tuple[Array, Array]:
+        """Return the mean, and W, where W'W is the covariance that the data take away."""
+        mean = np.einsum("ij,j", cross, self.dual_coef_) + self.intercept_
+        return no_overflow(mean, "The predictions"), self._factor.whiten(cross.T)
+
+    def _joint(self, k: Gram | None, own: Gram, held: int) -> tuple[Array, Array, Array]:
+        """Return f's mean and covariance, given the data if k is, and its prior variance."""
+        covariance, mean = own.symmetric(held), np.zeros(len(own))
+        prior = covariance.diagonal().copy()
+        if k is not None:
+            mean, W = self._explained(k.array())
+            covariance -= W.T @ W
+        return mean, no_overflow(covariance, "The covariances"), prior
+
+    def _variance(self, variance: Array, prior: Array, own: Gram) -> Array:
+        # An error e in a variance moves its root by about e / (2 std), and at most by sqrt(e).
+        error, std = 10 * EPS * np.abs(prior), np.sqrt(np.abs(variance))
+        if self._factor.lam and np.any(error > 1e-4 * std.max() * (2 * std + np.sqrt(error))):
+            warn(
+                "The variance that is left is so small beside the prior's that rounding may leave "
+                "fewer than four correct digits. Raise lam, or scale the kernel down."
+            )
+        return _clipped(variance, prior, own)
 
 
 def _clipped(variances: Array, prior: Array, K: Gram) -> Array:

@@ -37,11 +37,19 @@ class KernelLogisticRegression(Classifier):
         self.tol = tol
         self.max_iter = max_iter
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Fit two classes, with labels of any type, by Newton's method."""
-        return self._fit(X, y, newton, _inputs.number(self.lam, "lam", above=0), held=2)
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit labels of any type by Newton's method."""
+        lam = _inputs.number(self.lam, "lam", above=0)
+        return self._fit(X, y, sample_weight, newton, lam, held=2)
 
     def predict_proba(self, X: Any) -> Array:
-        """Return the probability of each class, in columns ordered as `classes_`."""
+        """Return the probability of each class, in columns ordered as `classes_`.
+
+        With three or more, each is that of one class against the rest, divided by their sum.
+        """
         f = self.decision_function(X)
-        return np.column_stack([expit(-f), expit(f)])
+        if f.ndim == 1:
+            return np.column_stack([expit(-f), expit(f)])
+        logs = -np.logaddexp(0, -f)  # far from the data, every probability may underflow
+        p = np.exp(logs - logs.max(axis=1, keepdims=True))
+        return p / p.sum(axis=1, keepdims=True)

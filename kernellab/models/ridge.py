@@ -8,14 +8,15 @@ from numpy.typing import ArrayLike
 
 from .. import _inputs
 from .._numerics import CURE, EPS, TRUSTED, Array, warn, warn_indefinite
+from .._progress import progress
 from .._solvers.dual import solve
 from .._solvers.spectrum import Spectrum
 from ..kernels import Gaussian, Gram, Kernel, convert, require_kernel
 from ._base import KernelModel
-from ._protocol import RegressorMixin
+from ._protocol import MultiOutputMixin, RegressorMixin
 
 
-class KernelRidge(RegressorMixin, KernelModel):
+class KernelRidge(MultiOutputMixin, RegressorMixin, KernelModel):
     """Kernel ridge regression: minimise sum (y_n - f(x_n))^2 + lam |w|^2.
 
     Parameters
@@ -32,15 +33,17 @@ class KernelRidge(RegressorMixin, KernelModel):
         self.lam = lam
         self.fit_intercept = fit_intercept
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Solve (K + lam I) alpha = y."""
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Solve (K + lam I) alpha = y. y may have a column for each target."""
         kernel = require_kernel(self.kernel)
         lam = _inputs.number(self.lam, "lam", least=0)
         intercept = _inputs.flag(self.fit_intercept, "fit_intercept")
         points = convert(kernel, X)
-        y = _inputs.targets(self._column(X, y), "X", len(points))
-        alpha, b, _ = solve(*Gram(kernel, points).for_solving(), y, lam, intercept)
-        return self._finish(X, points, kernel, alpha, b)
+        y = self._targets(X, y, len(points))
+        used, weights = _inputs.weights(sample_weight, X, len(points))
+        K, rtol = Gram(kernel, points[used]).for_solving()
+        alpha, b, _ = solve(K, rtol, y[used], lam, intercept, weights)
+        return self._finish(X, points, kernel, alpha, b, used)
 
     def predict(self, X: Any) -> Array:
         """Return f(x) = sum alpha_n k(x, x_n) + b for each point of X."""
@@ -88,8 +91,10 @@ class KernelRidgeCV(RegressorMixin, KernelModel):
         y = _inputs.targets(self._column(X, y), "X", len(points[0]))
 
         mse, cond = np.empty((2, len(kernels), len(lams)))
-        for i, kernel in enumerate(kernels):
-            spectrum = Spectrum(Gram(kernel, points[i]).symmetric(Spectrum.HELD), intercept)
+        ones = np.ones(len(y)) if intercept else None
+        for i, kernel in enumerate(progress(kernels, "Kernels")):
+            K = Gram(kernel, points[i])
+            spectrum = Spectrum(K.symmetric(Spectrum.HELD), ones, K.rtol)
             mse[i] = np.mean(spectrum.loo_residuals(y, lams) ** 2, axis=1)
             cond[i] = [spectrum.condition(lam) for lam in lams]
             if spectrum.indefinite:

@@ -5,10 +5,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _inputs
+from .._numerics import Array
 from .._solvers.smo import smo
 from ..kernels import Gaussian, Kernel
 from ._classifier import Classifier
+from ._iterative import price
 
 
 class KernelSVM(Classifier):
@@ -21,6 +22,8 @@ class KernelSVM(Classifier):
     tol : stop once the margin conditions hold to within this.
     max_iter : the most SMO steps to take. It warns if they are not enough.
     """
+
+    _is_sparse = True
 
     def __init__(
         self,
@@ -35,10 +38,14 @@ class KernelSVM(Classifier):
         self.tol = tol
         self.max_iter = max_iter
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Fit two classes, with labels of any type, by SMO. `support_` lists the points used."""
-        if isinstance(self.C, float) and self.C == np.inf:
-            raise ValueError("C must be finite: for a hard margin, use a large C such as 1e6")
-        self._fit(X, y, smo, _inputs.number(self.C, "C", above=0), held=1)
-        self.support_ = np.flatnonzero(self.dual_coef_)
-        return self
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit labels of any type by SMO. `support_` lists the points used, for any class."""
+        return self._fit(X, y, sample_weight, _dual, price(self.C), held=1)
+
+
+def _dual(
+    K: Array, y: Array, weights: Array, C: float, tol: float, max_iter: int
+) -> tuple[Array, float, int]:
+    """Maximise y'alpha - alpha'K alpha / 2, with sum(alpha) = 0 and 0 <= y_n alpha_n <= C."""
+    bounds = y * C * weights
+    return smo(K, y, np.minimum(0, bounds), np.maximum(0, bounds), np.zeros(len(y)), tol, max_iter)

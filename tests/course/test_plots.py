@@ -2,15 +2,17 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 from numpy.testing import assert_allclose
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 
 import kernellab as kl
 from kernellab.course import (
@@ -177,10 +179,10 @@ def test_one_class_alone_takes_its_side_from_the_model():
     assert plot_boundary(model, TABLE[4:], SIDES[4:]).lines[0].get_color() == colors.POSITIVE
 
 
-@pytest.mark.parametrize("y, cause", [([0, 1, 2], "has 3"), ([1, 1, np.nan], "missing")])
+@pytest.mark.parametrize("y, cause", [(range(13), "12 classes.*13"), ([1, 1, np.nan], "missing")])
 def test_labels_that_cannot_be_drawn_are_refused(y, cause):
     with pytest.raises(ValueError, match=cause):
-        plot_points(TABLE[:3], y)
+        plot_points(np.eye(len(y), 2), y)
 
 
 @pytest.mark.parametrize("x", [[0.3], [0.3, 0.3], [0.3, 0.1 + 0.2]])
@@ -198,3 +200,71 @@ def test_two_classes_on_one_spot_have_no_boundary():
     X, y = [[1, 2], [1, 2]], [-1, 1]
     ax = plot_boundary(kl.KernelSVM().fit(X, y), X, y)
     assert len(ax.collections) == 1 and ax.lines[-1].get_xydata().tolist() == X
+
+
+CORNERS, NAMES = np.array([[0.0, 0], [4, 0], [0, 4]]), ["a", "b", "c"]
+
+
+def test_twelve_classes_have_twelve_markers_and_the_first_seven_their_own_colours():
+    lines = plot_points(np.eye(12, 2), range(12)).lines
+    assert len({line.get_marker() for line in lines}) == 12
+    assert len({line.get_color() for line in lines[:7]}) == 7
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        kl.KernelSVM(kl.Gaussian(3)),
+        make_pipeline(StandardScaler(), kl.KernelLogisticRegression()),
+        SVC(decision_function_shape="ovo"),  # its three columns are pairs, not classes
+        KNeighborsClassifier(1),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_each_of_three_classes_lies_in_a_region_of_its_own_colour(model):
+    ax = plot_boundary(model.fit(CORNERS, NAMES), CORNERS, NAMES)
+    regions = [each for each in ax.collections if each.filled]
+    for region, line, want in zip(regions, ax.lines[:3], np.eye(3), strict=True):
+        assert_allclose(region.get_paths()[0].contains_points(CORNERS), want)
+        assert to_hex(region.get_facecolor()[0]).upper() == line.get_color()
+
+
+def test_two_of_three_classes_keep_their_looks():
+    ax = plot_boundary(kl.KernelLogisticRegression().fit(CORNERS, NAMES), CORNERS[1:], NAMES[1:])
+    assert [line.get_color() for line in ax.lines] == list(colors.CLASSES[1:3])
+
+
+def heights(shade, x):
+    corners = shade.get_paths()[0].vertices
+    return np.unique(corners[corners[:, 0] == x, 1])
+
+
+@pytest.mark.parametrize("wrap", WRAPPERS.values(), ids=WRAPPERS)
+def test_a_band_reaches_two_standard_deviations(wrap):
+    x = pd.DataFrame({"x": [0.0, 0, 10, 10]})
+    model = wrap(kl.GaussianProcess(kl.Gaussian(0.01), lam=2)).fit(x, [1, 3, 1, 3])
+    (band,) = plot_fit(model, x).collections
+    assert_allclose(heights(band, 0), 1 + np.array([-2, 2]) * 0.5**0.5)  # by hand
+    assert not plot_fit(model, x, ax=plt.subplots()[1], band=False).collections
+
+
+@pytest.mark.parametrize("svr", [kl.KernelSVR(kl.Linear()), SVR(kernel="linear")], ids=str)
+def test_a_tube_just_holds_two_points(svr):
+    x = [[0], [1]]
+    (tube,) = plot_fit(clone(svr).set_params(epsilon=0.25).fit(x, [0, 1]), x).collections
+    assert_allclose([heights(tube, 0), heights(tube, 1)], [[0, 0.5], [0.5, 1]], atol=1e-9)
+
+
+def test_a_one_class_svm_has_a_boundary_and_rings_but_no_margins():
+    X, _ = kl.datasets.moons()
+    model = kl.OneClassSVM().fit(X)
+    ax = plot_boundary(model)
+    _, boundary = ax.collections
+    assert_allclose(model.decision_function(boundary.get_paths()[0].vertices), 0, atol=0.02)
+    assert len(ax.lines[0].get_xdata()) == len(model.support_)
+
+
+@pytest.mark.parametrize("plot, X", [(plot_fit, CORNERS[:, 0]), (plot_boundary, CORNERS)])
+def test_several_targets_are_refused(plot, X):
+    with pytest.raises(ValueError, match="draws one target"):
+        plot(kl.KernelRidge().fit(X, np.eye(3)))

@@ -39,6 +39,7 @@ VALID = {
     kl.Gaussian(2): lambda x, z: bell(x / 2, z / 2),
     kl.Matern(2, nu=0.5): lambda x, z: math.exp(-math.dist(x, z) / 2),
     kl.Periodic(3, sigma=2): lambda x, z: bell(on_circles(x / 3) / 2, on_circles(z / 3) / 2),
+    kl.RationalQuadratic(2, shape=3): lambda x, z: (1 + math.dist(x, z) ** 2 / 24) ** -3,
     kl.Custom(laplace): laplace,
     G + L: lambda x, z: bell(x, z) + x @ z,
     G * L: lambda x, z: bell(x, z) * (x @ z),

@@ -20,6 +20,28 @@ def test_they_agree_with_scikit_learn(sigma, nu):
     assert_allclose(k.gram(X, Z), peers.Matern(sigma, nu=nu)(X, Z))
 
 
+def test_the_rational_quadratic_is_scikit_learns_and_tends_to_the_gaussian():
+    widths, peer = np.array([0.5, 2, 30]), peers.RationalQuadratic(1, 0.7)
+    assert_allclose(
+        kl.RationalQuadratic(widths, shape=0.7).gram(X, Z), peer(X / widths, Z / widths)
+    )
+    assert_allclose(kl.RationalQuadratic(shape=1e18).gram(X), kl.Gaussian().gram(X))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_with_many_features_every_distance_keeps_its_digits(seed):
+    rng = np.random.default_rng(seed)
+    D, unit = rng.choice([16, 100]), 10.0 ** rng.choice([0, 0, -150, 150])
+    A = rng.normal(size=(300, D)) + rng.choice([0, 1e9])
+    A[: rng.choice([0, 1, 150])] += 10 ** rng.uniform(0, 9)  # an outlier, or a far cluster
+    A[-1], A[-2] = A[-3], A[-4] + 1e-6
+    sigma = 10 ** rng.uniform(-1, 2, rng.choice([1, D])) * np.ones(D) * unit
+    A *= unit
+    want = np.sqrt((((A[:, None] - A).astype(np.longdouble) / sigma) ** 2).sum(axis=2))
+    K = kl.Matern(sigma, nu=0.5).gram(A, A.copy())  # its cusp magnifies any error near 0
+    assert_allclose(K, np.exp(-want), rtol=0, atol=1e-14)
+
+
 def test_the_periodic_kernel_is_scikit_learns_on_one_feature_and_valid_on_more():
     k, peer = kl.Periodic(1.3, sigma=0.8), peers.ExpSineSquared(0.8, 1.3)
     assert_allclose(k.gram(X[:, 0], Z[:, 0]), peer(X[:, :1], Z[:, :1]))
@@ -61,6 +83,7 @@ def test_a_search_finds_the_feature_that_matters():
         (lambda: kl.Matern([[1, 2]]), "each of sigma must be a number"),
         (lambda: kl.Matern([]), "sigma is empty"),
         (lambda: kl.Matern(nu=2), "nu must be 0.5, 1.5 or 2.5"),
+        (lambda: kl.RationalQuadratic(shape=0), "shape must be positive"),
         (lambda: kl.Periodic(0), "period must be positive"),
         (lambda: kl.Periodic(sigma=[1, 2]), "sigma must be a number"),
     ],

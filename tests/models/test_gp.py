@@ -7,6 +7,7 @@ import mpmath
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_diabetes
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 
 import kernellab as kl
@@ -25,6 +26,17 @@ def test_mean_std_and_evidence_agree_with_scikit_learn():
     assert_allclose(ours.predict(X_new, True), peer.fit(X, t).predict(X_new, True), atol=1e-10)
     assert_allclose(ours.predict(X_new), peer.predict(X_new), atol=1e-10)
     assert ours.log_evidence_ == pytest.approx(peer.log_marginal_likelihood_value_)
+
+
+def test_the_covariance_agrees_with_scikit_learn():
+    X, t = load_diabetes(return_X_y=True)
+    peer = GaussianProcessRegressor(3 * kernels.RBF(0.2), alpha=0.1, optimizer=None)
+    want = peer.fit(X[:300], t[:300]).predict(X[300:], return_cov=True)
+    model = kl.GaussianProcess(3 * kl.Gaussian(0.2), lam=0.1).fit(X[:300], t[:300])
+    mean, covariance = model.predict(X[300:], return_cov=True)
+    assert_allclose(mean, want[0])
+    assert_allclose(covariance, want[1], atol=1e-10)
+    assert (covariance == covariance.T).all()
 
 
 @pytest.mark.parametrize("fitted", [False, True])
@@ -47,6 +59,7 @@ def test_without_noise_brownian_motion_is_a_bridge_between_its_points():
     mean, std = model.predict([1, 1.5, 2, 3, 7], return_std=True)
     assert_allclose(mean, [0, 1, 2, 4, 4], atol=1e-12)
     assert_allclose(std**2, [0, 0.5 * 1.5 / 2, 0.5, 0, 4], atol=1e-12)
+    assert_allclose(model.predict([1.5, 2, 7], return_cov=True)[1][0], [0.375, 0.25, 0], atol=1e-12)
     assert_allclose(model.sample([3], 4, seed=0), np.full((4, 1), 4), atol=1e-6)
 
 
@@ -104,6 +117,7 @@ def test_a_kernel_that_fails_only_on_new_points_is_named():
         (lambda: kl.GaussianProcess().fit(np.zeros(30_000), np.zeros(30_000)), "limit"),
         (lambda: kl.GaussianProcess().sample(np.zeros(15_000), 1, seed=0), "limit"),
         (lambda: kl.GaussianProcess().sample(x, 10**9, seed=0), "limit"),
+        (lambda: kl.GaussianProcess().fit(x, y).predict(x, True, True), "not both"),
         (lambda: kl.GaussianProcess().sample(x, 0, seed=0), "n must be an integer of 1"),
         (lambda: kl.GaussianProcess().fit(x, y).sample(np.eye(2), 1, seed=0), "2 features"),
     ],

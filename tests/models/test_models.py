@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import kernel_ridge, linear_model, svm
 from sklearn.base import clone, is_classifier
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_iris, load_linnerud
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
@@ -19,7 +19,9 @@ import kernellab as kl
 X, y = kl.datasets.moons(80, noise=0.3)
 X_new, _ = kl.datasets.moons(30, seed=1)
 CLASSIFIERS = [kl.KernelLogisticRegression, kl.KernelSVM]
-MODELS = [kl.KernelRidge, kl.KernelRidgeCV, *CLASSIFIERS]
+REGRESSORS = [kl.KernelRidge, kl.KernelSVR, kl.NystroemRidge]
+MODELS = [*REGRESSORS, kl.KernelRidgeCV, kl.TunedGaussianProcess, *CLASSIFIERS]
+OTHERS = [kl.GaussianProcess, kl.OneClassSVM, kl.Nystroem, kl.RandomFourier]
 
 
 def decision(model, X):
@@ -129,7 +131,7 @@ def test_one_formula_through_pickle_clone_and_pipeline(make):
     assert scores.mean() > (0.8 if is_classifier(model) else 0.4)
 
 
-@pytest.mark.parametrize("make", [kl.KernelRidge, *CLASSIFIERS])
+@pytest.mark.parametrize("make", [*REGRESSORS, *CLASSIFIERS])
 def test_a_grid_search_really_varies_sigma(make):
     sigmas = [0.01, 0.5, 50]
     search = GridSearchCV(make(), {"kernel__sigma": sigmas}).fit(X, y)
@@ -147,14 +149,55 @@ def test_the_parts_of_a_composite_are_parameters():
 
 
 @pytest.mark.parametrize("make", CLASSIFIERS)
-def test_labels_of_any_type_and_more_than_two(make):
+def test_labels_of_any_type(make):
     words = np.where(y > 0, "upper", "lower")
     want = np.where(make().fit(X, y).predict(X_new) > 0, "upper", "lower")
     assert (make().fit(X, words).predict(X_new) == want).all()
-    iris = load_iris(return_X_y=True)
-    with pytest.raises(ValueError, match="OneVsRestClassifier"):
-        make().fit(*iris)
-    assert OneVsRestClassifier(make()).fit(*iris).score(*iris) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("ours", "peer"),
+    [
+        (kl.KernelSVM, svm.SVC(kernel="linear", tol=1e-8)),
+        (
+            kl.KernelLogisticRegression,
+            linear_model.LogisticRegression(solver="newton-cg", tol=1e-12),
+        ),
+    ],
+)
+def test_three_classes_are_each_fitted_against_the_rest(ours, peer):
+    flowers, kinds = load_iris(return_X_y=True)
+    kinds, k = np.array(["z", "a", "m"])[kinds], kl.Polynomial(2, scale=0.1)
+    model, Phi = ours(k, tol=1e-8).fit(flowers, kinds), k.features(flowers)
+    peer = OneVsRestClassifier(peer).fit(Phi, kinds)
+    assert_allclose(model.decision_function(flowers), peer.decision_function(Phi), atol=2e-3)
+    assert (model.predict(flowers) == peer.predict(Phi)).all()
+    if ours is kl.KernelSVM:
+        assert set(model.support_) == {n for each in peer.estimators_ for n in each.support_}
+    else:
+        assert_allclose(model.predict_proba(flowers), peer.predict_proba(Phi), atol=1e-6)
+
+
+def test_probabilities_that_all_underflow_still_sum_to_one():
+    model = kl.KernelLogisticRegression().fit([0, 1, 2], [0, 1, 2])
+    model.intercept_ = np.log([1, 1, 2]) - 2000
+    assert_allclose(model.predict_proba([99]), [[0.25, 0.25, 0.5]])
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("make", [kl.KernelRidge, kl.NystroemRidge])
+def test_several_weighted_targets_agree_with_scikit_learn(make, intercept):
+    body, Y = load_linnerud(return_X_y=True)
+    k, weights = kl.Polynomial(2, scale=1e-4), np.linspace(0, 3, len(Y))
+    peer = linear_model.Ridge(0.1, fit_intercept=intercept).fit(k.features(body), Y, weights)
+    ours = make(k, lam=0.1, fit_intercept=intercept).fit(body, Y, weights)
+    assert_allclose(ours.predict(body), peer.predict(k.features(body)), rtol=1e-8)
+
+
+@pytest.mark.parametrize("make", [kl.KernelRidge, kl.NystroemRidge])
+def test_a_single_column_of_targets_still_gives_a_flat_prediction(make):
+    with pytest.warns(UserWarning, match="column-vector"):
+        assert make().fit(X, y[:, None]).predict(X_new).shape == (30,)
 
 
 EXCEPTIONS = {
@@ -163,9 +206,14 @@ EXCEPTIONS = {
 }
 
 
-@parametrize_with_checks(
-    [make() for make in (*MODELS, kl.GaussianProcess, kl.KernelPCA)],
-    expected_failed_checks=lambda _: EXCEPTIONS,
-)
+# A weight equals a repeat only as far as the solver has converged.
+ESTIMATORS = [
+    make(tol=1e-10) if "tol" in make().get_params() else make()
+    for make in (*MODELS, *OTHERS, kl.KernelPCA)
+]
+
+
+@pytest.mark.filterwarnings("ignore:The search found nothing")  # many checks use a random y
+@parametrize_with_checks(ESTIMATORS, expected_failed_checks=lambda _: EXCEPTIONS)
 def test_scikit_learns_estimator_checks(estimator, check):
     check(estimator)

@@ -7,6 +7,10 @@ def squared_distances(X: Any, Z: Any, w: Any) -> Any:
     return ((X[:, None] - Z) ** 2 * (1 if w is None else w)).sum(axis=2)
 
 
+def product(A: Any, B: Any) -> Any:
+    return A @ B
+
+
 def __getattr__(name: str) -> NoReturn:
     if name.startswith("__"):
         raise AttributeError(name)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 import kernellab as kl
+from kernellab import _progress
 from kernellab.course import exercise
 from kernellab.course.exercises import Code, Result, Status
 from kernellab.course.exercises._answers import UNTOUCHED
@@ -18,6 +19,7 @@ from kernellab.course.exercises._feedback import collected
 
 CELL = "<your answer>"
 MOST_CHARACTERS = 10_000
+_progress.PATIENCE = float("inf")  # the page has no tqdm, and shows by itself that it is busy
 
 
 class Printed(io.StringIO):

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ... import _inputs
 from ..._numerics import Array
+from .._classes import names
 
 MOST = 500
 
@@ -34,7 +35,7 @@ class Editable:
         X or (X, y). The learner's edits outlast a slider, and each choice of a menu has its own.
     y : heights if X is 1-D, labels if it is (N, 2) or `classes` is given, or None.
     ax : the panel that holds the points. By default the first.
-    classes : the two labels, if y holds labels. By default those in y.
+    classes : the labels, two or more, if y holds labels. By default those in y.
     least : with fewer points than this, a sentence is shown and `draw` is not called.
     move_only : the learner can neither add nor delete.
     """
@@ -49,8 +50,8 @@ class Editable:
         least: int = 1,
         move_only: bool = False,
     ) -> None:
-        if classes is not None and not len(classes) == len(set(classes)) == 2:
-            raise ValueError(f"classes must be two different labels: got {classes!r}")
+        if classes is not None and not len(classes) == len(set(classes)) >= 2:
+            raise ValueError(f"classes must be two or more different labels: got {classes!r}")
         if callable(X) and y is not None:
             raise ValueError("X is a function, so it must return y too: leave y out")
         self.ax, self.move_only = ax, move_only
@@ -91,14 +92,15 @@ class Editable:
                 classes = np.unique(y)
                 if len(classes) < 2 and set(y.tolist()) <= {-1, 1}:
                     classes = np.array([-1, 1], dtype=np.result_type(y, np.int8))
-                if len(classes) != 2:
-                    raise ValueError(f"y must have two classes, but has {len(classes)}")
+                if len(classes) < 2:
+                    raise ValueError(f"y must have two classes or more, but has {len(classes)}")
             if classes is None:
                 y = _floats(y, "y")
             elif strangers := set(y.tolist()) - set(classes.tolist()):
                 raise ValueError(f"y holds {strangers.pop()!r}, not one of {classes.tolist()}")
             else:
                 y = y.astype(np.result_type(y, classes) if len(y) else classes.dtype)
+                names(classes.tolist())  # refuses more than can be drawn
         if self._X is not None and (
             X.shape[1:] != self._X.shape[1:] or (y is None) != (self._y is None)
         ):
@@ -191,13 +193,14 @@ class Editable:
             have = {0: "are no points", 1: "is 1 point"}.get(count, f"are {count} points")
             return f"There {have}: add at least {self.least - count}{' more' * bool(count)}."
         if absent := [name for name, label in self.names().items() if label not in self._y]:
-            return f"Both classes are needed: add a point of class {' and of '.join(absent)}."
+            which = "Both" if len(self.names()) == 2 else "All"
+            return f"{which} classes are needed: add a point of class {' and of '.join(absent)}."
         return ""
 
     def names(self) -> dict[str, Any]:
         """Return the classes, by the names that a reader should see."""
         labels = [] if self.classes is None else self.classes.tolist()
-        return dict(zip(["−1", "+1"] if labels == [-1, 1] else map(str, labels), labels))
+        return {name: label for label, name in names(labels).items()}
 
     def places(self) -> Array:
         """Return where each point is drawn. On a line, its height is a fraction of the panel's."""
@@ -205,7 +208,7 @@ class Editable:
             return self._X
         heights = np.full(len(self._X), 0.04) if self.on_line else self._y
         if self.classes is not None:
-            heights = heights + 0.06 * (self._y == self.classes[1])
+            heights = heights + 0.06 * np.searchsorted(self.classes, self._y)
         return np.column_stack([self._X, heights])
 
     def transform(self, ax: Any) -> Any:

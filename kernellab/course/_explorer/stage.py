@@ -24,6 +24,7 @@ from matplotlib.spines import Spine
 from PIL import Image
 
 from .. import colors
+from .._classes import looks
 from .._fonts import missing_glyphs_explained
 from .backend import own_pyplot
 from .points import Editable
@@ -190,19 +191,16 @@ class Stage:
         return layers
 
     def mark(self, points: Editable, ax: Axes) -> None:
-        places, edged = points.places(), {"mec": "white", "mew": 0.5, "ms": 5.5}
-        groups: list[tuple[Any, Any]] = [(places, {"marker": "o", "color": colors.DATA})]
+        places, edged = points.places(), {"ls": "", "mec": "white", "mew": 0.5}
+        groups: list[tuple[Any, Any]] = [(places, {"ls": "", "marker": "o", "color": colors.DATA})]
         if points.classes is not None:
-            second = points.value[1] == points.classes[1]
-            groups = [
-                (places[~second], edged | {"marker": "s", "color": colors.NEGATIVE}),
-                (places[second], edged | {"marker": "o", "color": colors.POSITIVE}),
-            ]
+            styles = looks(points.classes.tolist()).items()
+            groups = [(places[points.value[1] == label], style) for label, style in styles]
         elif points.on_line:
             groups = [(places, edged | {"marker": "^", "color": colors.MARK, "ms": 9})]
         for group, style in groups:
             x, y = group.T
-            ax.add_artist(Line2D(x, y, ls="", zorder=10, transform=points.transform(ax), **style))
+            ax.add_artist(Line2D(x, y, zorder=10, transform=points.transform(ax), **style))
 
 
 def _can_cover(child: Artist, ax: Axes) -> bool:

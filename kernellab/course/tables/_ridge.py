@@ -37,13 +37,13 @@ def outputs(X: Array, sigma: float | None, basis: Array, weights: Array, b: Arra
 
 def left_out(X: Array, Y: Array, sigma: float | None, lams: Array) -> Array:
     """Return f(x_n) as fitted to all the other points, in closed form."""
-    spectrum = Spectrum(gram(X, X, sigma), intercept=True)
+    spectrum = Spectrum(gram(X, X, sigma), np.ones(len(X)))
     return Y - np.stack([spectrum.loo_residuals(y, lams) for y in Y.T], axis=2)
 
 
 def exact(X: Array, Y: Array, sigma: float | None, lams: Array) -> tuple[Array, Array, Array]:
     """Return the basis, weights and b of kernel ridge, whose basis is every point."""
-    spectrum = Spectrum(gram(X, X, sigma), intercept=True)
+    spectrum = Spectrum(gram(X, X, sigma), np.ones(len(X)))
     alpha = _solved(spectrum.mu, spectrum.V, Y - Y.mean(axis=0), lams)
     return X, alpha, Y.mean(axis=0) - spectrum.means @ alpha
 

@@ -1,0 +1,110 @@
+"""The Nystroem method: allow bumps only on M landmarks z_m, drawn from the training points.
+
+If their Gram matrix is R'R, the features are phi(x) = k(x) R^-1, where k(x) holds the k(x, z_m).
+"""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _inputs, _linalg
+from .._matrices import blocks
+from .._numerics import Array
+from .._progress import progress
+from .._solvers import nystrom
+from ..kernels import Gaussian, Gram, Kernel, Points, convert, require_kernel
+from ._base import KernelModel
+from ._protocol import MultiOutputMixin, RegressorMixin, TransformerMixin
+
+
+def _landmarks(model: Any, points: Points, used: Any = slice(None)) -> tuple[Points, nystrom.Basis]:
+    """Draw them from the points that are used, with no list of all the rows."""
+    M = _inputs.integer(model.n_features, "n_features", least=1)
+    rng = np.random.default_rng(_inputs.integer(model.seed, "seed", least=0))
+    rows = range(len(points)) if isinstance(used, slice) else used
+    drawn = np.sort(rng.choice(len(rows), min(M, len(rows)), replace=False))
+    K = Gram(model.kernel, points[[rows[n] for n in drawn]])
+    return K.X, nystrom.Basis(K.symmetric(nystrom.HELD), K.rtol)
+
+
+class Nystroem(TransformerMixin, KernelModel):
+    """Features whose dot products are near the kernel's values, and equal to them at a landmark.
+
+    Parameters
+    ----------
+    kernel : any valid kernel k.
+    n_features : the number M of landmarks, and of features. If X has fewer points, all are used.
+    seed : decides which points are drawn. They are kept as `X_fit_`.
+    """
+
+    def __init__(
+        self, kernel: Kernel = Gaussian(), *, n_features: int = 100, seed: int = 0
+    ) -> None:
+        self.kernel = kernel
+        self.n_features = n_features
+        self.seed = seed
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        """Draw the landmarks, and find R^-1. y is not used."""
+        kernel = require_kernel(self.kernel)
+        Z, basis = _landmarks(self, convert(kernel, X))
+        inverse = _linalg.solve_upper(basis.R, np.eye(len(basis.R), len(Z)))
+        return self._finish(X, Z, kernel, inverse, 0.0, basis.kept)
+
+    def transform(self, X: Any) -> Array:
+        """Return each point's features, as a row. Those past the landmarks' rank are 0."""
+        return self._decision(X)
+
+
+class NystroemRidge(MultiOutputMixin, RegressorMixin, KernelModel):
+    """Kernel ridge among the sums of M bumps, fitted to all N points in blocks of rows.
+
+    It takes N M^2 operations, and its memory does not grow with N.
+
+    Parameters
+    ----------
+    kernel, lam, fit_intercept : as in `KernelRidge`.
+    n_features, seed : as in `Nystroem`.
+    """
+
+    def __init__(
+        self,
+        kernel: Kernel = Gaussian(),
+        *,
+        lam: float = 1.0,
+        n_features: int = 1000,
+        fit_intercept: bool = False,
+        seed: int = 0,
+    ) -> None:
+        self.kernel = kernel
+        self.lam = lam
+        self.n_features = n_features
+        self.fit_intercept = fit_intercept
+        self.seed = seed
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Draw the landmarks, and fit their bumps' heights. y may have a column for each target."""
+        kernel = require_kernel(self.kernel)
+        lam = _inputs.number(self.lam, "lam", least=0)
+        intercept = _inputs.flag(self.fit_intercept, "fit_intercept")
+        points = convert(kernel, X)
+        y = self._targets(X, y, len(points))
+        used, weights = _inputs.weights(sample_weight, X, len(points))
+        Z, basis = _landmarks(self, points, used)
+
+        def parts() -> Iterator[tuple[Array, Array, Array]]:
+            size = max(len(Z), points[:1].size, y[:1].size)
+            for block in progress(blocks(len(weights), size, nystrom.BLOCK), "Fitting in blocks"):
+                rows = block if isinstance(used, slice) else used[block]
+                K = Gram(kernel, points[rows], Z[basis.kept]).array()
+                yield K, y[rows].reshape(len(K), -1), weights[block]
+
+        beta, b = nystrom.Sums(parts(), basis, intercept).solve(lam)
+        beta, b = (beta, b) if y.ndim == 2 else (beta[:, 0], b[0])
+        return self._finish(X, Z, kernel, beta, b, basis.kept)
+
+    def predict(self, X: Any) -> Array:
+        """Return f(x) = sum beta_m k(x, z_m) + b for each point of X."""
+        return self._decision(X)

@@ -1,0 +1,63 @@
+"""Support vector regression: the flattest f, at a price for each point outside a tube round it."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _inputs
+from .._numerics import Array
+from .._solvers.smo import smo
+from ..kernels import Gaussian, Kernel, centred_gram, convert, require_kernel
+from ._iterative import Iterative, price, uncentred
+from ._protocol import RegressorMixin
+
+
+class KernelSVR(RegressorMixin, Iterative):
+    """Support vector regression: minimise C sum max(0, |y_n - f(x_n)| - epsilon) + |w|^2 / 2.
+
+    Parameters
+    ----------
+    kernel : the kernel k.
+    C : the price of an error beyond the tube.
+    epsilon : half the tube's height, in the units of y. An error within it is free.
+    tol : stop once the tube's conditions hold to within this.
+    max_iter : the most SMO steps to take. It warns if they are not enough.
+    """
+
+    _is_sparse = True
+
+    def __init__(
+        self,
+        kernel: Kernel = Gaussian(),
+        *,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        tol: float = 1e-3,
+        max_iter: int = 200_000,
+    ) -> None:
+        self.kernel = kernel
+        self.C = C
+        self.epsilon = epsilon
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit by SMO. `support_` lists the points used, which lie on the tube or outside it."""
+        kernel, C, stopping = require_kernel(self.kernel), price(self.C), self._stopping()
+        epsilon = _inputs.number(self.epsilon, "epsilon", least=0)
+        points = convert(kernel, X)
+        y = _inputs.targets(self._column(X, y), "X", len(points))
+        used, weights = _inputs.weights(sample_weight, X, len(points))
+        K, means, _ = centred_gram(kernel, points[used])
+        # Each point has two dual weights. One pulls the tube's top up to it, the other its bottom.
+        y, level, sides = y[used], np.median(y[used]), np.array([[1.0], [-1.0]])
+        bounds = sides * C * weights
+        low, high = np.minimum(0, bounds), np.maximum(0, bounds)
+        alpha, b, steps = smo(K, y - level - sides * epsilon, low, high, 0 * low, *stopping)
+        intercept = level + uncentred(b, alpha, K, means, unit=np.ptp(y) or 1.0)
+        return self._finish(X, points, kernel, alpha, intercept, used, n_iter_=steps)
+
+    def predict(self, X: Any) -> Array:
+        """Return f(x) = sum alpha_n k(x, x_n) + b for each point of X."""
+        return self._decision(X)
