@@ -1,4 +1,4 @@
-"""The teaching guide names only slides and exercises that exist."""
+"""The teaching guide names only slides and exercises that exist, and the recipes run."""
 
 import re
 
@@ -37,3 +37,13 @@ def test_every_lesson_has_notes_whose_homework_is_that_lessons():
     for path in lessons.find()[1:]:
         homework = re.findall(r"`([\w-]+)`", sections[path.name].partition("**Homework")[2])
         assert homework and set(homework) <= set(map(saved.task, lessons.read(path).cells)), path
+
+
+RECIPES = re.findall(r"```python\n(.*?)```", (DOCS / "projects.md").read_text("utf-8"), re.S)
+
+
+@pytest.mark.parametrize("number", range(5))
+def test_a_recipe_prints_its_last_line(number, capsys):
+    assert len(RECIPES) == 5
+    exec(RECIPES[number], {})
+    assert f"# {capsys.readouterr().out}" == RECIPES[number].splitlines(keepends=True)[-1]
