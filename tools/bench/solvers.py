@@ -5,6 +5,7 @@ import itertools
 import time
 import timeit
 import tracemalloc
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -13,12 +14,17 @@ from typing import Any
 import numpy as np
 from himalaya.kernel_ridge import KernelRidgeCV
 from memory_profiler import memory_usage
+from sklearn.base import clone
 from sklearn.decomposition import KernelPCA
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import RBF
+from sklearn.gaussian_process.kernels import RBF, ExpSineSquared, RationalQuadratic, WhiteKernel
+from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
-from sklearn.svm import SVC
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC, SVR, OneClassSVM
 
 import kernellab as kl
 
@@ -46,9 +52,9 @@ def race_fits(name: str, ours: Any, peer: Any, *points: np.ndarray, rounds: int)
     race(name, partial(ours.fit, *points), partial(peer.fit, *points), rounds)
 
 
-def added_bytes(model: Any, N: int, new: int = 0, **options: Any) -> float:
+def added_bytes(model: Any, N: int, new: int = 0, D: int = 8, **options: Any) -> float:
     """Return the peak of a fit, or of predicting new points: allocated, or resident if more."""
-    (X, y), X_new = data(N), data(new)[0]
+    (X, y), X_new = data(N, D), data(new, D)[0]
     # A first fit loads the code and BLAS's buffers. It is whole only if its predictions are wanted.
     first = slice(None if new else 1000)
     before = max(memory_usage((model.fit, [X[first], np.sign(y[first])]), interval=0.001))
@@ -61,7 +67,7 @@ def added_bytes(model: Any, N: int, new: int = 0, **options: Any) -> float:
 def memory() -> None:
     models = kl.KernelRidge, kl.KernelRidgeCV, kl.KernelLogisticRegression, kl.KernelSVM
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:  # each in a new process
-        for model in *models, kl.KernelPCA:
+        for model in *models, kl.KernelSVR, kl.OneClassSVM, kl.KernelPCA, kl.TunedGaussianProcess:
             peak = pool.submit(added_bytes, model(KERNEL), 4000).result() / (8 * 4000**2)
             print(f"{model.__name__}, N = 4,000: peak of {peak:.2f} Gram matrices", flush=True)
         for name, job in {
@@ -97,6 +103,71 @@ def svm() -> None:
         race_fits(f"SVM fit, C = {C}, N = {N:,}", ours, peer, X, y > 0, rounds=3)
 
 
+def other_machines() -> None:
+    for N in 200, 1000, 4000:
+        X, y = data(N)
+        svr, peer = kl.KernelSVR(KERNEL, C=10), SVR(C=10, gamma=1 / 16)
+        race_fits(f"SVR fit, C = 10, N = {N:,}", svr, peer, X, y, rounds=3)
+        np.testing.assert_allclose(svr.predict(X), peer.predict(X), atol=0.01)
+        ours, peer = kl.OneClassSVM(KERNEL, nu=0.1), OneClassSVM(nu=0.1, gamma=1 / 16)
+        race_fits(f"One-class fit, nu = 0.1, N = {N:,}", ours, peer, X, rounds=3)
+        np.testing.assert_allclose(ours.decision_function(X), peer.decision_function(X), atol=0.01)
+
+
+def mauna_loa() -> None:
+    """Rasmussen and Williams's kernel, from their section 5.4.3."""
+    year, ppm = kl.datasets.co2()
+    season = 2.4**2 * kl.Gaussian(90) * kl.Periodic(1, sigma=1.3)
+    swings = 0.66**2 * kl.RationalQuadratic(1.2, shape=0.78)
+    kernel = 66**2 * kl.Gaussian(67) + season + swings + 0.18**2 * kl.Gaussian(0.134)
+    ours = kl.TunedGaussianProcess(kernel, lam=0.19**2, fixed=["kernel__k1__k1__k2__k2__period"])
+    theirs = 66**2 * RBF(67) + 2.4**2 * RBF(90) * ExpSineSquared(1.3, 1, periodicity_bounds="fixed")
+    theirs += 0.66**2 * RationalQuadratic(1.2, 0.78) + 0.18**2 * RBF(0.134) + WhiteKernel(0.19**2)
+    peer = GaussianProcessRegressor(theirs)
+    race_fits("Tuning on Mauna Loa", ours, peer, year[:, None], ppm - ppm.mean(), rounds=3)
+    print(f"  log evidence {ours.log_evidence_:.2f}, {peer.log_marginal_likelihood_value_:.2f}")
+
+
+def tuning() -> None:
+    for N, D in itertools.product([600, 2000], [6, 10]):
+        X, y = data(N + 1000, D)
+        y -= y[:N].mean()
+        ours = kl.TunedGaussianProcess(kl.Gaussian((1.0,) * D))
+        peer = GaussianProcessRegressor(1 * RBF(np.ones(D)) + WhiteKernel())
+        race_fits(f"Tuning {D} widths, N = {N:,}", ours, peer, X[:N], y[:N], rounds=1)
+        print(f"  log evidence {ours.log_evidence_:.2f}, {peer.log_marginal_likelihood_value_:.2f}")
+        print(f"  test R² {ours.score(X[N:], y[N:]):.4f}, {peer.score(X[N:], y[N:]):.4f}")
+        print(f"  in other units, the predictions move by {moved(ours, X, y, N):.0e}", flush=True)
+    x, noise = np.random.default_rng(0).random(1600), np.random.default_rng(1).normal(0, 0.2, 1600)
+    y = np.sin(60 * x) + noise
+    ours = kl.TunedGaussianProcess().fit(x[:600], y[:600])
+    print(f"A wiggly curve: test R² {ours.score(x[600:], y[600:]):.4f}")
+    print(f"  in other units, the predictions move by {moved(ours, x, y, 600):.0e}")
+
+
+def moved(model: Any, X: np.ndarray, y: np.ndarray, N: int) -> float:
+    """Return how far the test predictions move, beside the largest, with 1,000 X and 1e-4 y."""
+    other = clone(model).fit(1000 * X[:N], 1e-4 * y[:N]).predict(1000 * X[N:]) / 1e-4
+    return np.abs(other - model.predict(X[N:])).max() / np.abs(other).max()
+
+
+def nystroem() -> None:
+    for D in 8, 100:
+        X, y = data(2_000_000, D)
+        few = X[:200_000], y[:200_000]
+        ours = kl.NystroemRidge(kl.Gaussian(D**0.5), n_features=500)
+        features = Nystroem(gamma=0.5 / D, n_components=500, random_state=0)
+        peer = make_pipeline(features, Ridge(fit_intercept=False))
+        race_fits(f"500 landmarks, 200,000 rows, D = {D}", ours, peer, *few, rounds=5)
+        test = X[-10_000:], y[-10_000:]
+        print(f"  test R² {ours.score(*test):.3f}, {peer.score(*test):.3f}")
+        race("  beside 2 million rows", partial(ours.fit, *few), partial(ours.fit, X, y), rounds=1)
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+            for N in 200_000, 2_000_000:
+                peak = pool.submit(added_bytes, clone(ours), N, D=D).result()
+                print(f"  {N:,} rows: peak of {peak / 1e6:.0f} MB beyond the data", flush=True)
+
+
 def gaussian_process() -> None:
     X, y = data(4000)
     peer = GaussianProcessRegressor(RBF(8**0.5), alpha=0.1, optimizer=None)
@@ -127,8 +198,9 @@ def growth() -> None:
 
 
 if __name__ == "__main__":
-    every = memory, ridge_fit, selection, svm, gaussian_process, pca, two_samples, growth
-    parts = {part.__name__: part for part in every}
+    exact = memory, ridge_fit, selection, svm, other_machines, gaussian_process, pca, two_samples
+    parts = {part.__name__: part for part in (*exact, growth, mauna_loa, tuning, nystroem)}
+    warnings.simplefilter("ignore", ConvergenceWarning)  # scikit-learn's, of each idle feature
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     for name in parser.parse_args().only:
