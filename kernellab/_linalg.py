@@ -30,9 +30,9 @@ def product(A: Array, B: Array) -> Array:
     return blas.dgemm(1.0, right, A.T, trans_a=turned).T
 
 
-def squared(A: Array) -> Array:
-    """Return a matrix whose lower triangle is that of A'A."""
-    return blas.dsyrk(1.0, A.T).T
+def add_square(S: Array | None, A: Array) -> Array:
+    """Add A'A to the lower triangle of S, in place. None stands for zeros."""
+    return blas.dsyrk(1.0, A.T, 1.0, None if S is None else S.T, overwrite_c=True).T
 
 
 def cholesky(A: Array) -> tuple[Array, bool]:

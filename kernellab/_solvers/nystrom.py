@@ -35,33 +35,24 @@ class Sums:
     def __init__(
         self, blocks: Iterable[tuple[Array, Array, Array]], basis: Basis, intercept: bool
     ) -> None:
-        self.basis, self.weight, self.k_size = basis, 0.0, 0.0
+        self.basis, self.k_size, M = basis, 0.0, len(basis.R)
+        sums = shift = None  # of A'A, where A = [Phi, Y, 1] - shift, which holds all that is needed
         for K, Y, weights in blocks:
             self.k_size = max(self.k_size, largest(K))
             Phi = _linalg.solve_upper(basis.R, K.T, trans=True).T
-            if not self.weight:  # near the means, so that little will cancel
-                shifts = [np.average(A, 0, weights) * intercept for A in (Phi, Y)]
-                sums = [np.zeros(())] * 5
-            s = np.sqrt(weights)[:, None]
-            Phi -= shifts[0]
-            Phi *= s
-            Y = s * (Y - shifts[1])
-            terms = _linalg.squared(Phi), _linalg.product(Y.T, Phi), np.einsum("ij,ij->j", Y, Y)
-            totals = (np.einsum("ij,ij->j", s, A) * intercept for A in (Phi, Y))
-            sums = [old + new for old, new in zip(sums, [*terms, *totals])]
-            self.weight += weights.sum()
-        square, cross, squares, Phi_sum, Y_sum = (
-            _numerics.no_overflow(a, "The sums") for a in sums
-        )
-        self.Phi_mean, self.Y_mean = (
-            shifts[0] + Phi_sum / self.weight,
-            shifts[1] + Y_sum / self.weight,
-        )
-        self.Y_size = np.sqrt(squares / self.weight)
-        square -= np.outer(Phi_sum / self.weight, Phi_sum)
-        mu, self.V = _linalg.eigen(mirror(square))
-        self.mu = mu.clip(0)
-        self.cross = ((cross - np.outer(Y_sum / self.weight, Phi_sum)) @ self.V).T
+            A = np.column_stack([Phi, Y, np.ones(len(Y))])
+            if shift is None:  # near the means, so that little will cancel
+                shift = np.append(np.average(A[:, :-1], 0, weights) * intercept, 0)
+            A -= shift
+            A *= np.sqrt(weights)[:, None]
+            sums = _linalg.add_square(sums, A)
+        sums = mirror(_numerics.no_overflow(np.asarray(sums), "The sums of squares"))
+        self.weight, means = sums[-1, -1], intercept * sums[-1] / sums[-1, -1]
+        sums -= np.outer(self.weight * means, means)
+        self.Phi_mean, self.Y_mean = np.split((shift + means)[:-1], [M])
+        self.Y_size = np.sqrt(sums.diagonal()[M:-1].clip(0) / self.weight)
+        mu, self.V = _linalg.eigen(sums[:M, :M].copy())
+        self.mu, self.cross = mu.clip(0), self.V.T @ sums[:M, M:-1]
 
     def solve(self, lam: float) -> tuple[Array, Array]:
         """Return beta and b, with a column for each target. Warn if they may be wrong."""
@@ -74,12 +65,10 @@ class Sums:
         b, beta = self.Y_mean - self.Phi_mean @ w, _linalg.solve_upper(self.basis.R, w)
         cond = size / least if least else np.inf
         # The sum K_xz beta may cancel, and so may Phi'Y. Both count beside the fit's rms.
-        errors = EPS * (
-            self.k_size * np.abs(beta).sum(axis=0) + self.Y_size * np.sqrt(min(cond, TRUSTED))
-        )
+        terms = self.k_size * np.abs(beta).sum(axis=0) + self.Y_size * np.sqrt(min(cond, TRUSTED))
         fits = np.sqrt(self.mu @ turned**2 / self.weight + self.Y_mean**2)
         if cond > TRUSTED:
             _numerics.warn_ill_conditioned("Phi'Phi + lam I", cond)
-        elif np.any(errors > TOLERATED * np.maximum(fits, 1e-9 * self.Y_size)):
+        elif np.any(EPS * terms > TOLERATED * np.maximum(fits, 1e-9 * self.Y_size)):
             _numerics.warn_small_fit()
         return beta, b

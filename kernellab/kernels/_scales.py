@@ -27,11 +27,7 @@ def at_the_datas_scale(family: Family) -> Starts:
             spreads[spreads == 0] = spreads.max()  # the width of a constant feature is idle
             centre[entries], powers[entries] = power * np.log(spreads), power
             offsets[entries] = np.mean(family.logs[entries] - centre[entries]) / power
-            squares = squared_distances(
-                X[:: len(X) // 100 + 1], X, tuple(np.resize(spreads, X.shape[1]))
-            )
-            nearest = np.where(squares > 1e-24, squares, np.inf).min(axis=1)
-            finest = min(finest, np.sqrt(np.median(nearest)))
+            finest = min(finest, _spacing(X, np.resize(spreads, X.shape[1])))
     if not powers.any():
         return Starts([], [], False)
     offsets -= offsets[powers != 0].mean()
@@ -49,6 +45,12 @@ def _spreads(setting: Setting) -> Array:
     if np.size(setting.given) == len(spreads):
         return spreads * np.sqrt(np.count_nonzero(spreads))
     return np.full(np.size(setting.given), np.linalg.norm(spreads))
+
+
+def _spacing(X: Array, widths: Array) -> float:
+    """Return the usual distance from a point to the nearest that differs from it."""
+    squares = squared_distances(X[:: len(X) // 100 + 1], X, tuple(widths))
+    return np.sqrt(np.median(np.where(squares > 1e-24, squares, np.inf).min(axis=1)))
 
 
 def _power(setting: Setting) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _inputs, _linalg
-from .._matrices import blocks
+from .._matrices import blocks, require_room
 from .._numerics import Array
 from .._progress import progress
 from .._solvers import nystrom
@@ -92,6 +92,7 @@ class NystroemRidge(MultiOutputMixin, RegressorMixin, KernelModel):
         points = convert(kernel, X)
         y = self._targets(X, y, len(points))
         used, weights = _inputs.weights(sample_weight, X, len(points))
+        require_room("The targets' products", y[:1].size, y[:1].size, held=2)
         Z, basis = _landmarks(self, points, used)
 
         def parts() -> Iterator[tuple[Array, Array, Array]]:

@@ -60,9 +60,7 @@ class TunedGaussianProcess(GaussianProcess):
         y = _inputs.targets(self._column(X, y), "X", len(points))
         family = Family(kernel, points, fixed, HELD)
         if np.ptp(y) == 0:
-            warn(
-                "y has one value alone, so nothing was tuned. That value is predicted.", UserWarning
-            )
+            warn("y has one value alone, so nothing was tuned.", UserWarning)
             lam = 1.0 if lam is None else lam
         else:
             kernel, lam = tune(family, y - y.mean(), lam, "lam" in fixed, restarts, rng)

@@ -140,6 +140,27 @@ def test_too_little_data_gives_a_sentence_and_draw_is_not_called():
     assert live.frame[1:] == ("There are no points: add at least 2.", [])
 
 
+def test_a_third_class_is_needed_too_and_is_added_by_its_button():
+    points = editable(PLANE, ["cat", "dog", "fox"])
+    live = explorer(points)
+    points.delete(2)
+    assert live.frame[1:] == ("All classes are needed: add a point of class fox.", [])
+    live.view.choices[points].label = "fox"
+    send(live, "press", 3, 8)
+    assert live.frame[1] == "drawn" and points.value[1].tolist() == ["cat", "dog", "fox"]
+
+
+def test_three_samples_on_a_line_have_a_row_each():
+    heights = editable([1, 1, 1], [5, 3, 4], classes=(3, 4, 5)).places()[:, 1]
+    assert heights[0] > heights[2] > heights[1]
+
+
+def test_the_buttons_have_the_colours_of_their_classes():
+    css = (lessons.ROOT / "kernellab/course/_explorer/picture.css").read_text("utf-8")
+    drawn = [line.get_color().lower() for line in plot_points(np.eye(12, 2), range(12)).lines]
+    assert re.findall(r"nth-child.*color: (#\w+)", css) == drawn
+
+
 def test_a_point_too_many_is_refused_with_a_sentence():
     points = editable(np.zeros(500), np.zeros(500))
     live = explorer(points)
@@ -149,7 +170,7 @@ def test_a_point_too_many_is_refused_with_a_sentence():
     assert points.value[0].tolist() == [0] * 500
 
 
-@pytest.mark.parametrize("X, y", [(PLANE, [1, -1, 1]), PLANE.T])
+@pytest.mark.parametrize("X, y", [(PLANE, [1, -1, 1]), (PLANE, [7, 2, 3]), PLANE.T])
 def test_points_look_as_plot_points_draws_them_even_if_draw_spoils_them_and_fails(X, y):
     def draw(ax, points, n):
         points[0][:] = points[1][:] = 0
