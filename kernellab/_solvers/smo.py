@@ -17,13 +17,14 @@ def smo(
     """Return alpha, the intercept and the number of steps.
 
     Each step moves weight from one point to another. It stops when no such move has a slope over
-    `tol`, or over that share of the first slopes' range if this is under 1.
+    `tol`, or over that share of the first slopes' usual range if this is under 1.
 
     A point may have several weights, which add up: y, low, high and start then have a row for each.
     """
     N, alpha = len(K), np.array(start, ndmin=2)
     slope = np.atleast_2d(y - K @ alpha.sum(axis=0))
-    tol = max(tol * min(1, np.ptp(slope)), min(tol, 100 * EPS * largest(slope)))
+    usual = 2 * np.median(np.abs(slope[slope != 0])) if slope.any() else 1
+    tol = max(tol * min(1, usual), min(tol, 100 * EPS * largest(slope)))
     diagonal = K.diagonal().copy()
     flat = 1e-12 * (np.abs(diagonal).max() or 1.0)  # repeated points have no curvature
     low, high = np.atleast_2d(low, high)

@@ -71,7 +71,10 @@ def _draw_classes(ax: Axes, X: Array, y: Any, known: Any = ()) -> None:
     present = np.unique(y).tolist()
     if any(value != value for value in present):
         raise ValueError("y has missing labels (NaN): drop those points")
-    options = [np.asarray(known).tolist(), [-1, 1], [0, 1], present]
+    known = np.asarray(known).tolist()
+    # The model's classes come first, as they do in its shading. Other labels are not its own.
+    shared = list(dict.fromkeys(known + present)) if set(known) & set(present) else []
+    options = [shared, [-1, 1], [0, 1], present]
     classes = next((c for c in options if len(c) > 1 and set(present) <= set(c)), [])
     lone = looks([-1, 1])[1] | {"color": colors.DATA}  # a lone "cat" has no side
     for value in present:

@@ -3,7 +3,7 @@
 # ruff: noqa: F401
 from ._blocks import Gram, Points
 from ._centring import centred_gram, tested_gram
-from ._family import Family
+from ._family import REFUSALS, Family
 from ._fields import fields, replaced
 from ._scales import at_the_datas_scale
 from ._spectra import frequencies

@@ -14,6 +14,7 @@ from ._fields import fields, replaced
 from .base import Kernel, _Built, _Composed, _Constant, _Product, _Sum, convert
 
 Join = Callable[[Iterator[Array]], Array]
+REFUSALS = ValueError, AssertionError, ArithmeticError  # how a kernel says that a value is illegal
 
 
 @dataclass
@@ -35,11 +36,12 @@ class Setting:
     entries: slice
 
     def put(self, kernel: Kernel, sizes: Array, prefix: str) -> Kernel:
-        values: Any = np.sign(self.given) * sizes.reshape(np.shape(self.given))
+        given = self.given
+        values: Any = np.sign(given) * sizes.reshape(np.shape(given))  # a Series stays one
         if np.ndim(values) == 0:
             values = float(values)
-        elif not isinstance(self.given, np.ndarray):
-            values = (tuple if hasattr(self.given, "iloc") else type(self.given))(values.tolist())
+        elif isinstance(given, tuple | list):
+            values = getattr(given, "_make", type(given))(values.tolist())  # a named tuple's way
         if isinstance(self.given, LabelledWidths):
             values.labels = self.given.labels
         return replaced(kernel, self.name, values, prefix)

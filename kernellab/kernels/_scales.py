@@ -7,7 +7,7 @@ import numpy as np
 
 from .._numerics import Array
 from ._distance import squared_distances
-from ._family import Family, Setting
+from ._family import REFUSALS, Family, Part, Setting
 from .base import _Constant
 
 
@@ -17,59 +17,71 @@ class Starts(NamedTuple):
     only_widths: bool  # whether all else that is tuned is a constant
 
 
-def at_the_datas_scale(family: Family) -> Starts:
+def at_the_datas_scale(family: Family, variance: float) -> Starts:
     """Return logarithms of the kernel's numbers. The widths of several parts keep their ratios."""
-    centre, powers = family.logs.copy(), np.zeros(len(family.logs))
-    offsets, finest = np.zeros(len(centre)), 1.0
-    for setting in family.settings:
-        if (power := _power(setting)) and (spreads := _spreads(setting)).any():
-            X, entries = setting.part.X, setting.entries
-            spreads[spreads == 0] = spreads.max()  # the width of a constant feature is idle
-            centre[entries], powers[entries] = power * np.log(spreads), power
-            offsets[entries] = np.mean(family.logs[entries] - centre[entries]) / power
-            finest = min(finest, _spacing(X, np.resize(spreads, X.shape[1])))
+    centre, (powers, offsets, constants) = family.logs.copy(), np.zeros((3, len(family.logs)))
+    finest, D = 1.0, 1
+    for part in family.parts:
+        settings = [setting for setting in family.settings if setting.part is part]
+        for setting, power in zip(settings, _powers(part, settings)):
+            entries = setting.entries
+            constants[entries] = isinstance(part.kernel, _Constant)
+            # No guess at a period is of use.
+            if power and not setting.name.endswith("__period") and np.ptp(part.X, axis=0).any():
+                spreads = _spreads(part.X, np.size(setting.given))
+                centre[entries], powers[entries] = power * np.log(spreads), power
+                offsets[entries] = np.mean(family.logs[entries] - centre[entries]) / power
+                finest, D = min(finest, _spacing(part.X, spreads)), max(D, len(spreads))
+    centres = [centre]
+    if constants.any() and not family.has_height:  # then they must reach y's variance themselves
+        centres.append(centre + constants * (np.log(variance) - centre[constants > 0].max()))
     if not powers.any():
-        return Starts([], [], False)
+        return Starts(centres[1:], [], False)
     offsets -= offsets[powers != 0].mean()
     factors = np.arange(np.log(4), np.log(finest / 2), -np.log(2))
-    others = [setting for setting in family.settings if not powers[setting.entries].any()]
-    only_widths = all(isinstance(setting.part.kernel, _Constant) for setting in others)
-    D = max(np.count_nonzero(powers[setting.entries]) for setting in family.settings)
-    narrow = [centre + powers * (offsets - np.log(D) / 2)] if D > 1 else []
-    return Starts([centre + powers * (offsets + factor) for factor in factors], narrow, only_widths)
+    ladder = [each + powers * (offsets + factor) for each in centres for factor in factors]
+    narrow = [centres[-1] + powers * (offsets - np.log(D) / 2)] if D > 1 else []
+    return Starts(ladder, narrow, bool(np.logical_or(powers, constants).all()))
 
 
-def _spreads(setting: Setting) -> Array:
+def _spreads(X: Array, count: int) -> Array:
     """Return the width, or that of each feature, in which a typical point is 1 from the mean."""
-    spreads = (setting.part.X - setting.part.X[0]).std(axis=0)
-    if np.size(setting.given) == len(spreads):
-        return spreads * np.sqrt(np.count_nonzero(spreads))
-    return np.full(np.size(setting.given), np.linalg.norm(spreads))
+    spreads = (X - X[0]).std(axis=0)
+    if count != len(spreads):
+        return np.full(count, np.linalg.norm(spreads))
+    # The width of a constant feature is idle.
+    return np.where(spreads, spreads, spreads.max()) * np.sqrt(np.count_nonzero(spreads))
 
 
 def _spacing(X: Array, widths: Array) -> float:
     """Return the usual distance from a point to the nearest that differs from it."""
-    squares = squared_distances(X[:: len(X) // 100 + 1], X, tuple(widths))
+    squares = squared_distances(X[:: len(X) // 100 + 1], X, tuple(np.resize(widths, X.shape[1])))
     return np.sqrt(np.median(np.where(squares > 1e-24, squares, np.inf).min(axis=1)))
 
 
-def _power(setting: Setting) -> int:
-    """Return the power of X's unit that a field has: 1 for a sigma, -2 for a gamma, or else 0.
+def _powers(part: Part, settings: list[Setting]) -> Array:
+    """Return the power of X's unit that each field has: 1 for a sigma, -2 for a gamma, or 0.
 
-    A user's field may have any name, so this tries which change of it undoes a stretch of X.
-    A period is left out, since no guess at one is of use.
+    A user's fields may have any names. So this finds which change of them undoes a stretch of X.
     """
-    part, ones = setting.part, np.ones(np.size(setting.given))
-    if not part.kernel._needs_numbers or setting.name.endswith("__period"):
-        return 0
-    U = np.random.default_rng(0).random((4, part.X.shape[1])) / np.sqrt(part.X.shape[1])
+    if settings and part.kernel._needs_numbers:
+        U = np.random.default_rng(0).random((8, part.X.shape[1])) / np.sqrt(part.X.shape[1])
 
-    def gram(stretch: float, size: float) -> Array:
-        return setting.put(part.kernel, size * ones, part.name).gram(stretch * U)
+        def gram(logs: Array) -> Array:  # those of the fields, and last that of the stretch
+            kernel = part.kernel
+            for setting, log in zip(settings, logs):
+                kernel = setting.put(
+                    kernel, np.full(np.size(setting.given), np.exp(log)), part.name
+                )
+            return kernel.gram(np.exp(logs[-1]) * U).ravel()
 
-    for power in 1, -2, -1, 2:
-        with suppress(ValueError):  # the kernel may refuse such points, or such a value
-            K, stretched, undone = gram(1, 1), gram(2, 1), gram(2, 2.0**power)
-            if np.abs(undone - K).max() < 1e-9 * np.abs(stretched - K).max():
-                return power
-    return 0
+        given = [np.log(np.abs(setting.given).max()) for setting in settings]
+        for logs in np.zeros(len(given) + 1), np.append(given, 0):
+            with suppress(*REFUSALS):  # of such points, or of such values
+                *fields, stretch = (
+                    gram(logs + d) - gram(logs - d) for d in 1e-4 * np.eye(len(logs))
+                )
+                powers = np.linalg.lstsq(np.transpose(fields), -stretch, rcond=1e-6)[0]
+                if np.abs(powers @ fields + stretch).max() < 1e-5 * np.abs(stretch).max():
+                    return powers.round(2).astype(float)
+    return np.zeros(len(settings))

@@ -15,10 +15,10 @@ from .._matrices import triangle
 from .._numerics import Array
 from .._progress import progress
 from .._solvers.evidence import Evidence
-from ..kernels import Family, Kernel
+from ..kernels import REFUSALS, Family, Kernel
 
 HELD = 2  # K, and its factor
-SHARES = 0.5, 0.03, 0.001  # the values of r at which a walk may start
+SHARES = 0.5, 0.03, 1e-3, 1e-5, 1e-7  # the values of r at which a walk may start
 STEP = 1e-5  # of the differences
 REACH = np.log(1e8)  # how far a variable may go in one round
 ROUNDS, STEPS = 5, 200  # how often the optimiser is started afresh, and how long it runs
@@ -67,8 +67,8 @@ class Search:
             for r in sorted([*SHARES, *given], reverse=True)[: None if self._has_r else 1]:
                 x = np.append(logs, max(np.log(r), self.floor))
                 places.append(Place(self._evidence(K, x[-1]).value, x))
-        except ValueError as error:  # and a lower noise would fail too
-            places.append(Place(-np.inf, logs, str(error)))
+        except REFUSALS as error:  # and a lower noise would fail too
+            places.append(Place(-np.inf, logs, str(error) or repr(error)))
         return best(places)
 
     def at(self, x: Array) -> Place:
@@ -91,8 +91,8 @@ class Search:
             nonlocal wall
             try:
                 seen.append(place := self.at(x))
-            except ValueError as error:
-                wall = f"it stopped where {error}"
+            except REFUSALS as error:
+                wall = f"it stopped where {str(error) or repr(error)}"
                 return scale, 0 * x  # a high loss sends the optimiser back, where infinity stops it
             return (start.evidence - place.evidence) / scale, -place.slopes / scale
 

@@ -234,6 +234,14 @@ def test_two_of_three_classes_keep_their_looks():
     assert [line.get_color() for line in ax.lines] == list(colors.CLASSES[1:3])
 
 
+def test_a_class_that_the_model_lacks_does_not_shift_the_colours():
+    X = np.vstack([[9, 9], CORNERS])
+    ax = plot_boundary(kl.KernelLogisticRegression().fit(X[1:], [1, 2, 3]), X, range(4))
+    shades = [to_hex(each.get_facecolor()[0]).upper() for each in ax.collections if each.filled]
+    lacking, *others = (line.get_color() for line in ax.lines)
+    assert others == shades and lacking not in shades
+
+
 def heights(shade, x):
     corners = shade.get_paths()[0].vertices
     return np.unique(corners[corners[:, 0] == x, 1])

@@ -67,6 +67,15 @@ def test_nu_bounds_the_shares_outside_and_in_use_at_any_height(seed):
     assert outside - 1e-9 <= nu * weights.sum() <= used + 1e-9
 
 
+def test_an_outlier_does_not_loosen_the_tolerance_of_a_small_y():
+    t = np.append(1e3, 1e-3 * y[1:])
+    want, got = (
+        kl.KernelSVR(kl.Gaussian(4), C=1e-3, epsilon=1e-4, tol=tol).fit(X, t).predict(X)
+        for tol in (1e-9, 1e-3)
+    )
+    assert_allclose(got, want, atol=1e-5)
+
+
 def test_at_nu_1_it_is_a_sum_of_bumps_cut_at_its_highest_point():
     sums = kl.Gaussian(3).gram(X).sum(axis=1)
     model = kl.OneClassSVM(kl.Gaussian(3), nu=1).fit(X)

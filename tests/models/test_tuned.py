@@ -1,6 +1,7 @@
 """The Gaussian process that tunes itself, against scikit-learn and the evidence's definition."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_diabetes
 from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import RBF, WhiteKernel
+from sklearn.gaussian_process.kernels import RBF, DotProduct, WhiteKernel
 
 import kernellab as kl
 from kernellab.kernels import Family
@@ -46,6 +47,26 @@ class Rough(kl.Kernel):
         if self.exponent > 1.5:
             raise ValueError("exponent is over 1.5")
         return np.exp(-(np.abs(X - Z.T) ** self.exponent))
+
+
+class Pair(NamedTuple):
+    height: float
+    share: float
+
+
+@dataclass(frozen=True)
+class Odd(kl.Kernel):
+    """Two widths that are of use only together, beside fields in unusual containers."""
+
+    a: float = 1.0
+    b: float = 1.0
+    pair: Pair = Pair(1.0, 0.5)
+    tilt: pd.Series = field(default_factory=lambda: pd.Series({"flat": 0.1}))
+
+    def formula(self, X, Z):
+        assert self.pair.share < 1e9
+        bell = np.exp(-(((X[:, None] - Z) / [self.a, self.b]) ** 2).sum(axis=2))
+        return self.pair.height * bell + self.pair.share * self.tilt["flat"]
 
 
 def test_mauna_loa_reaches_scikit_learns_evidence_with_the_period_fixed():
@@ -103,8 +124,9 @@ def test_the_gradient_is_that_of_the_definition_by_differences(lam, fixed, monke
         (kl.Gaussian().compose(abs), x, wiggly),
         (kl.Gaussian(), np.append(x, 1e4), np.append(wiggly, 5)),
         (kl.Gaussian([1] * 6), X, wave_and_slope),
+        (Odd(), X[:60, :2], wave_and_slope[:60] + 0.1 * X[:60, 5]),
     ],
-    ids="plain algebra own composed outlier six".split(),
+    ids="plain algebra own composed outlier six odd".split(),
 )
 @pytest.mark.parametrize(("a", "b"), [(1e3, 1e-4), (1e-6, 1e8)])
 def test_the_units_do_not_matter(k, points, y, a, b):
@@ -137,6 +159,34 @@ def test_counts_zeros_labels_and_fixed_fields_are_left():
 def test_a_fixed_constant_is_not_undone_by_the_height():
     assert Tuned(9 * kl.Gaussian(), fixed="kernel__k1__value").fit(t, s).kernel_(0, 0) == 9
     assert Tuned(fixed="kernel").fit(t, s).kernel_ == kl.Gaussian()
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1e3])
+def test_beside_a_fixed_constant_the_others_reach_the_scale_of_y(unit):
+    want = Tuned().fit(t, s).predict(t)
+    got = Tuned(1 * kl.Gaussian() + 0, fixed="kernel__k2").fit(t, unit * s).predict(t)
+    assert_allclose(got / unit, want, atol=1e-3)
+
+
+def test_a_column_in_large_units_does_not_hide_the_others_from_a_linear_kernel():
+    columns, y = X[:, :3] * [1, 200, 1], 3 * X[:, 0] + 2 * X[:, 1] + 0.1 * X[:, 5]
+    peer = GaussianProcessRegressor(1 * DotProduct() + WhiteKernel()).fit(columns, y - y.mean())
+    model = Tuned(kl.Linear(c=1)).fit(columns, y)
+    assert model.log_evidence_ > peer.log_marginal_likelihood_value_ - 0.5
+
+
+def test_repeated_rows_do_not_pass_for_an_absence_of_noise():
+    body, y = load_diabetes(return_X_y=True)
+    rows = np.random.default_rng(0).integers(200, size=200)  # a bootstrap sample
+    with pytest.warns(UserWarning, match="rows repeat others"):
+        model = Tuned().fit(body[rows], y[rows])
+    once = np.unique(rows)
+    assert model.lam_ == pytest.approx(Tuned().fit(body[once], y[once]).lam_, rel=0.02)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_fixed_noise_that_is_too_large_is_not_blamed_on_x():
+    assert Tuned(lam=1.5, fixed="lam").fit(t, s).score(t, s) > 0.5
 
 
 def test_far_from_the_data_predictions_and_draws_return_to_the_mean():
