@@ -47,10 +47,6 @@ def cholesky_pivoted(A: Array, tol: float) -> tuple[Array, NDArray[np.int_]]:
     return np.asfortranarray(np.triu(R[:rank, :rank])), order[:rank] - 1
 
 
-def solve_cholesky(R: Array, B: Array) -> Array:
-    return lapack.dpotrs(R, B)[0]
-
-
 def invert_cholesky(R: Array) -> Array:
     """Return a matrix whose upper triangle is that of (R'R)^-1. It takes the place of R."""
     return lapack.dpotri(R, overwrite_c=True)[0]

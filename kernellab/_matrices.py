@@ -58,8 +58,10 @@ def blocks(rows: int, columns: int, entries: int = 2**17) -> list[slice]:
 def triangle(K: Matrix) -> Array:
     """Return a new array of a symmetric K, with only its lower triangle sure to be filled."""
     A = np.zeros((len(K), len(K)))
-    for rows in progress(blocks(len(K), len(K)), "Evaluating the kernel"):
-        A[rows, : rows.stop] = K[rows, : rows.stop]
+    # A formula prepares the points of each side, which costs least in a block that is not thin.
+    for rows in progress(blocks(len(K), 512), "Evaluating the kernel"):
+        for columns in blocks(rows.stop, 256):
+            A[rows, columns] = K[rows, columns]
     return A
 
 

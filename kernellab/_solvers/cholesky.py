@@ -24,11 +24,14 @@ class Cholesky:
     def solve(self, y: Array, ones: Array | None = None) -> tuple[Array, Any]:
         """Return alpha and b with (K + lam I) alpha + b ones = y. Either b or ones'alpha is 0."""
         if ones is None:
-            return _linalg.solve_cholesky(self.R, y), np.zeros(y.shape[1:])
+            return self._divide(y), np.zeros(y.shape[1:])
         level, rest = split_off(ones, y)
-        u, v = _linalg.solve_cholesky(self.R, ones), _linalg.solve_cholesky(self.R, rest)
+        u, v = self._divide(ones), self._divide(rest)
         b = ones @ v / (ones @ u)
         return v - np.multiply.outer(u, b), level + b
+
+    def _divide(self, y: Array) -> Array:
+        return _linalg.solve_upper(self.R, self.whiten(y.copy()))
 
     def whiten(self, B: Array) -> Array:
         """Return W with W'W = B'(K + lam I)^-1 B. B may be overwritten."""

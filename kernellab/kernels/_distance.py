@@ -58,12 +58,13 @@ def _by_product(X: Array, Z: Array, widths: Array) -> Array | None:
     They do for a pair that is close beside its distance from the centre. Return None if many are.
     """
     centre = X.mean(axis=0)
-    U, V = (X - centre) / widths, (Z - centre) / widths
-    uu, vv = np.einsum("ij,ij->i", U, U)[:, None], np.einsum("ij,ij->i", V, V)
-    squares = _linalg.product(-2 * U, V.T)
-    squares += uu
-    squares += vv
-    close = np.flatnonzero(squares <= uu / 8)  # the others keep all but about five bits
+    U, V = X - centre, Z - centre
+    U /= widths
+    V /= widths
+    uu, vv = np.einsum("ij,ij->i", U, U), np.einsum("ij,ij->i", V, V)
+    left = np.column_stack([-2 * U, uu, np.ones(len(U))])
+    squares = _linalg.product(left, np.column_stack([V, np.ones(len(V)), vv]).T)
+    close = np.flatnonzero(squares <= uu[:, None] / 8)  # the others keep all but about five bits
     if len(close) * X.shape[1] > squares.size or not np.isfinite(4 * (uu.max() + vv.max())):
         return None
     n, m = np.divmod(close, len(Z))

@@ -56,9 +56,9 @@ def added_bytes(model: Any, N: int, new: int = 0, D: int = 8, **options: Any) ->
     """Return the peak of a fit, or of predicting new points: allocated, or resident if more."""
     (X, y), X_new = data(N, D), data(new, D)[0]
     # A first fit loads the code and BLAS's buffers. It is whole only if its predictions are wanted.
-    first = slice(None if new else 1000)
-    before = max(memory_usage((model.fit, [X[first], np.sign(y[first])]), interval=0.001))
-    work = (model.predict, [X_new], options) if new else (model.fit, [X, np.sign(y)])
+    first, y = slice(None if new else 1000), np.sign(y)
+    before = max(memory_usage((model.fit, [X[first], y[first]]), interval=0.001))
+    work = (model.predict, [X_new], options) if new else (model.fit, [X, y])
     tracemalloc.start()
     after = max(memory_usage(work, interval=0.001))
     return max((after - before) * 2**20, tracemalloc.get_traced_memory()[1])
@@ -83,7 +83,7 @@ def ridge_fit() -> None:
         X, y = data(4000, D)
         ours = kl.KernelRidge(kl.Gaussian(D**0.5), lam=0.1)
         peer = KernelRidge(alpha=0.1, kernel="rbf", gamma=0.5 / D)
-        race_fits(f"Ridge fit, N = 4,000, D = {D}", ours, peer, X, y, rounds=7)
+        race_fits(f"Ridge fit, N = 4,000, D = {D}", ours, peer, X, y, rounds=15)
         np.testing.assert_allclose(ours.predict(X[:50]), peer.predict(X[:50]), atol=1e-8)
 
 
