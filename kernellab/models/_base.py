@@ -9,7 +9,7 @@ from .. import _inputs, _labels
 from .._matrices import ALL
 from .._numerics import Array, no_overflow
 from ..kernels import Gram, Kernel, Points, convert, fields, replaced
-from ._protocol import BaseEstimator, check_is_fitted, column_or_1d, validate_data
+from ._protocol import BaseEstimator, RegressorMixin, check_is_fitted, column_or_1d, validate_data
 
 
 class KernelModel(BaseEstimator):
@@ -107,3 +107,9 @@ class KernelModel(BaseEstimator):
         f = self._against_fit(X) @ self.dual_coef_[self._used]
         f += self.intercept_
         return no_overflow(f, "The predictions")
+
+
+class Regressor(RegressorMixin, KernelModel):
+    def predict(self, X: Any) -> Array:
+        """Return f(x) = sum alpha_n k(x, x_n) + b for each point of X."""
+        return self._decision(X)

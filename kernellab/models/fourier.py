@@ -3,6 +3,7 @@
 And that wave is the dot product of (cos omega.x, sin omega.x) with the same pair at z.
 """
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from ._base import KernelModel
 from ._protocol import TransformerMixin
 
 
+@dataclass(eq=False, repr=False)
 class RandomFourier(TransformerMixin, KernelModel):
     """Features whose dot products miss the kernel's values by about 1 / sqrt(n_features).
 
@@ -29,15 +31,10 @@ class RandomFourier(TransformerMixin, KernelModel):
     frequencies_, phases_ : feature j is sqrt(2 / n_features) cos(frequencies_[j].x - phases_[j]).
     """
 
-    frequencies_: Array
-    phases_: Array
-
-    def __init__(
-        self, kernel: Kernel = Gaussian(), *, n_features: int = 100, seed: int = 0
-    ) -> None:
-        self.kernel = kernel
-        self.n_features = n_features
-        self.seed = seed
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    n_features: int = 100
+    seed: int = 0
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Draw the frequencies. Only the number of X's features counts, and y is not used."""

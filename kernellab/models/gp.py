@@ -4,6 +4,7 @@ mean(x)          = k(x)' (K + lam I)^-1 y, which is kernel ridge
 covariance(x, z) = k(x, z) - k(x)' (K + lam I)^-1 k(z)
 """
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -13,12 +14,13 @@ from .. import _inputs, _linalg
 from .._matrices import ALL, blocks, require_room
 from .._numerics import EPS, Array, no_overflow, warn, warn_indefinite
 from .._progress import progress
-from .._solvers.dual import Factor, solve
+from .._solvers.dual import solve
 from ..kernels import Gaussian, Gram, Kernel, Points, convert, require_kernel
 from ._base import KernelModel
 from ._protocol import RegressorMixin
 
 
+@dataclass(eq=False, repr=False)
 class GaussianProcess(RegressorMixin, KernelModel):
     """Regression that says how sure it is. The prior mean is 0.
 
@@ -33,11 +35,9 @@ class GaussianProcess(RegressorMixin, KernelModel):
         minus infinity, with a warning, if K + lam I is singular or indefinite.
     """
 
-    _factor: Factor
-
-    def __init__(self, kernel: Kernel = Gaussian(), *, lam: float = 1.0) -> None:
-        self.kernel = kernel
-        self.lam = lam
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    lam: float = 1.0
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Solve (K + lam I) alpha = y, and keep the factorisation."""

@@ -1,5 +1,6 @@
 """Kernel logistic regression: the probability of class +1 is 1 / (1 + exp(-f(x)))."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..kernels import Gaussian, Kernel
 from ._classifier import Classifier
 
 
+@dataclass(eq=False, repr=False)
 class KernelLogisticRegression(Classifier):
     """Logistic regression: minimise sum log(1 + exp(-y_n f(x_n))) + (lam/2) |w|^2, y = +-1.
 
@@ -24,18 +26,11 @@ class KernelLogisticRegression(Classifier):
     max_iter : the most Newton steps to take. It warns if they are not enough.
     """
 
-    def __init__(
-        self,
-        kernel: Kernel = Gaussian(),
-        *,
-        lam: float = 1.0,
-        tol: float = 1e-6,
-        max_iter: int = 100,
-    ) -> None:
-        self.kernel = kernel
-        self.lam = lam
-        self.tol = tol
-        self.max_iter = max_iter
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    lam: float = 1.0
+    tol: float = 1e-6
+    max_iter: int = 100
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit labels of any type by Newton's method."""

@@ -4,6 +4,7 @@ If their Gram matrix is R'R, the features are phi(x) = k(x) R^-1, where k(x) hol
 """
 
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -15,8 +16,8 @@ from .._numerics import Array
 from .._progress import progress
 from .._solvers import nystrom
 from ..kernels import Gaussian, Gram, Kernel, Points, convert, require_kernel
-from ._base import KernelModel
-from ._protocol import MultiOutputMixin, RegressorMixin, TransformerMixin
+from ._base import KernelModel, Regressor
+from ._protocol import MultiOutputMixin, TransformerMixin
 
 
 def _landmarks(model: Any, points: Points, used: Any = slice(None)) -> tuple[Points, nystrom.Basis]:
@@ -29,6 +30,7 @@ def _landmarks(model: Any, points: Points, used: Any = slice(None)) -> tuple[Poi
     return K.X, nystrom.Basis(K.symmetric(nystrom.HELD), K.rtol)
 
 
+@dataclass(eq=False, repr=False)
 class Nystroem(TransformerMixin, KernelModel):
     """Features whose dot products are near the kernel's values, and equal to them at a landmark.
 
@@ -39,12 +41,10 @@ class Nystroem(TransformerMixin, KernelModel):
     seed : decides which points are drawn. They are kept as `X_fit_`.
     """
 
-    def __init__(
-        self, kernel: Kernel = Gaussian(), *, n_features: int = 100, seed: int = 0
-    ) -> None:
-        self.kernel = kernel
-        self.n_features = n_features
-        self.seed = seed
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    n_features: int = 100
+    seed: int = 0
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Draw the landmarks, and find R^-1. y is not used."""
@@ -58,7 +58,8 @@ class Nystroem(TransformerMixin, KernelModel):
         return self._decision(X)
 
 
-class NystroemRidge(MultiOutputMixin, RegressorMixin, KernelModel):
+@dataclass(eq=False, repr=False)
+class NystroemRidge(MultiOutputMixin, Regressor):
     """Kernel ridge among the sums of M bumps, fitted to all N points in blocks of rows.
 
     It takes N M^2 operations, and its memory does not grow with N.
@@ -69,20 +70,12 @@ class NystroemRidge(MultiOutputMixin, RegressorMixin, KernelModel):
     n_features, seed : as in `Nystroem`.
     """
 
-    def __init__(
-        self,
-        kernel: Kernel = Gaussian(),
-        *,
-        lam: float = 1.0,
-        n_features: int = 1000,
-        fit_intercept: bool = False,
-        seed: int = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.lam = lam
-        self.n_features = n_features
-        self.fit_intercept = fit_intercept
-        self.seed = seed
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    lam: float = 1.0
+    n_features: int = 1000
+    fit_intercept: bool = False
+    seed: int = 0
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Draw the landmarks, and fit their bumps' heights. y may have a column for each target."""
@@ -105,7 +98,3 @@ class NystroemRidge(MultiOutputMixin, RegressorMixin, KernelModel):
         beta, b = nystrom.Sums(parts(), basis, intercept).solve(lam)
         beta, b = (beta, b) if y.ndim == 2 else (beta[:, 0], b[0])
         return self._finish(X, Z, kernel, beta, b, basis.kept)
-
-    def predict(self, X: Any) -> Array:
-        """Return f(x) = sum beta_m k(x, z_m) + b for each point of X."""
-        return self._decision(X)

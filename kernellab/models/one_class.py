@@ -3,6 +3,7 @@
 f(x) = sum alpha_n k(x, x_n) - rho is negative where a point is novel.
 """
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from ._iterative import Iterative, uncentred
 from ._protocol import OutlierMixin
 
 
+@dataclass(eq=False, repr=False)
 class OneClassSVM(OutlierMixin, Iterative):
     """Novelty detection: minimise alpha'K alpha / 2, with 0 <= alpha_n <= 1 and a sum of nu N.
 
@@ -31,20 +33,12 @@ class OneClassSVM(OutlierMixin, Iterative):
     offset_ : rho, which is minus `intercept_`.
     """
 
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    nu: float = 0.5
+    tol: float = 1e-3
+    max_iter: int = 200_000
     _is_sparse = True
-
-    def __init__(
-        self,
-        kernel: Kernel = Gaussian(),
-        *,
-        nu: float = 0.5,
-        tol: float = 1e-3,
-        max_iter: int = 200_000,
-    ) -> None:
-        self.kernel = kernel
-        self.nu = nu
-        self.tol = tol
-        self.max_iter = max_iter
 
     def fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Fit by SMO. `support_` lists the points on the boundary or outside. y is not used."""

@@ -3,6 +3,7 @@
 f(x) = sum alpha_n k(x, x_n) + b, with alpha = u / sqrt(mu), and b such that its mean is 0.
 """
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from ._base import KernelModel
 from ._protocol import TransformerMixin
 
 
+@dataclass(eq=False, repr=False)
 class KernelPCA(TransformerMixin, KernelModel):
     """The directions in feature space along which the points vary most.
 
@@ -29,12 +31,9 @@ class KernelPCA(TransformerMixin, KernelModel):
     eigenvectors_ : u, a column for each, with its largest entry positive, or the first of them.
     """
 
-    eigenvalues_: Array
-    eigenvectors_: Array
-
-    def __init__(self, kernel: Kernel = Gaussian(), *, n_components: int = 2) -> None:
-        self.kernel = kernel
-        self.n_components = n_components
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    n_components: int = 2
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Find the leading eigenvectors of the centred Gram matrix. y is not used."""

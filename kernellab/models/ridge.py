@@ -1,22 +1,24 @@
 """Kernel ridge: alpha = (K + lam I)^-1 y to train, and f(x) = sum alpha_n k(x, x_n) to predict."""
 
 from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _inputs
-from .._numerics import CURE, EPS, TRUSTED, Array, warn, warn_indefinite
+from .._numerics import CURE, EPS, TRUSTED, warn, warn_indefinite
 from .._progress import progress
 from .._solvers.dual import solve
 from .._solvers.spectrum import Spectrum
 from ..kernels import Gaussian, Gram, Kernel, convert, require_kernel
-from ._base import KernelModel
-from ._protocol import MultiOutputMixin, RegressorMixin
+from ._base import Regressor
+from ._protocol import MultiOutputMixin
 
 
-class KernelRidge(MultiOutputMixin, RegressorMixin, KernelModel):
+@dataclass(eq=False, repr=False)
+class KernelRidge(MultiOutputMixin, Regressor):
     """Kernel ridge regression: minimise sum (y_n - f(x_n))^2 + lam |w|^2.
 
     Parameters
@@ -26,12 +28,10 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelModel):
     fit_intercept : whether f has a constant term b, which is not penalised.
     """
 
-    def __init__(
-        self, kernel: Kernel = Gaussian(), *, lam: float = 1.0, fit_intercept: bool = False
-    ) -> None:
-        self.kernel = kernel
-        self.lam = lam
-        self.fit_intercept = fit_intercept
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    lam: float = 1.0
+    fit_intercept: bool = False
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Solve (K + lam I) alpha = y. y may have a column for each target."""
@@ -45,12 +45,9 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelModel):
         alpha, b, _ = solve(K, rtol, y[used], lam, intercept, weights)
         return self._finish(X, points, kernel, alpha, b, used)
 
-    def predict(self, X: Any) -> Array:
-        """Return f(x) = sum alpha_n k(x, x_n) + b for each point of X."""
-        return self._decision(X)
 
-
-class KernelRidgeCV(RegressorMixin, KernelModel):
+@dataclass(eq=False, repr=False)
+class KernelRidgeCV(Regressor):
     """Kernel ridge with the kernel and lam that have the lowest leave-one-out error.
 
     Parameters
@@ -67,16 +64,10 @@ class KernelRidgeCV(RegressorMixin, KernelModel):
         may have spoilt is infinite, with a warning, unless that is true of them all.
     """
 
-    def __init__(
-        self,
-        kernels: Iterable[Kernel] | Kernel = tuple(map(Gaussian, (0.1, 0.3, 1.0, 3.0, 10.0))),
-        *,
-        lams: ArrayLike = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0, 100.0),
-        fit_intercept: bool = False,
-    ) -> None:
-        self.kernels = kernels
-        self.lams = lams
-        self.fit_intercept = fit_intercept
+    kernels: Iterable[Kernel] | Kernel = tuple(map(Gaussian, (0.1, 0.3, 1.0, 3.0, 10.0)))
+    _: KW_ONLY
+    lams: ArrayLike = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0, 100.0)
+    fit_intercept: bool = False
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Score every kernel with every lam, then fit the best pair to all the points."""
@@ -115,7 +106,3 @@ class KernelRidgeCV(RegressorMixin, KernelModel):
         i, j = max(tied, key=lambda pair: lams[pair[1]])
         alpha, b, _ = solve(*Gram(kernels[i], points[i]).for_solving(), y, lams[j], intercept)
         return self._finish(X, points[i], kernels[i], alpha, b, lam_=float(lams[j]), loo_mse_=mse)
-
-    def predict(self, X: Any) -> Array:
-        """Return f(x) = sum alpha_n k(x, x_n) + b for each point of X."""
-        return self._decision(X)

@@ -1,5 +1,6 @@
 """The support vector machine: the widest margin, at a price for crossing it."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from ._classifier import Classifier
 from ._iterative import price
 
 
+@dataclass(eq=False, repr=False)
 class KernelSVM(Classifier):
     """The support vector machine: minimise C sum max(0, 1 - y_n f(x_n)) + |w|^2 / 2, y = +-1.
 
@@ -23,20 +25,12 @@ class KernelSVM(Classifier):
     max_iter : the most SMO steps to take. It warns if they are not enough.
     """
 
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    C: float = 1.0
+    tol: float = 1e-3
+    max_iter: int = 200_000
     _is_sparse = True
-
-    def __init__(
-        self,
-        kernel: Kernel = Gaussian(),
-        *,
-        C: float = 1.0,
-        tol: float = 1e-3,
-        max_iter: int = 200_000,
-    ) -> None:
-        self.kernel = kernel
-        self.C = C
-        self.tol = tol
-        self.max_iter = max_iter
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit labels of any type by SMO. `support_` lists the points used, for any class."""

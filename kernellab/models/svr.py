@@ -1,19 +1,20 @@
 """Support vector regression: the flattest f, at a price for each point outside a tube round it."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _inputs
-from .._numerics import Array
 from .._solvers.smo import smo
 from ..kernels import Gaussian, Kernel, centred_gram, convert, require_kernel
+from ._base import Regressor
 from ._iterative import Iterative, price, uncentred
-from ._protocol import RegressorMixin
 
 
-class KernelSVR(RegressorMixin, Iterative):
+@dataclass(eq=False, repr=False)
+class KernelSVR(Regressor, Iterative):
     """Support vector regression: minimise C sum max(0, |y_n - f(x_n)| - epsilon) + |w|^2 / 2.
 
     Parameters
@@ -25,22 +26,13 @@ class KernelSVR(RegressorMixin, Iterative):
     max_iter : the most SMO steps to take. It warns if they are not enough.
     """
 
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    C: float = 1.0
+    epsilon: float = 0.1
+    tol: float = 1e-3
+    max_iter: int = 200_000
     _is_sparse = True
-
-    def __init__(
-        self,
-        kernel: Kernel = Gaussian(),
-        *,
-        C: float = 1.0,
-        epsilon: float = 0.1,
-        tol: float = 1e-3,
-        max_iter: int = 200_000,
-    ) -> None:
-        self.kernel = kernel
-        self.C = C
-        self.epsilon = epsilon
-        self.tol = tol
-        self.max_iter = max_iter
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit by SMO. `support_` lists the points used, which lie on the tube or outside it."""
@@ -57,7 +49,3 @@ class KernelSVR(RegressorMixin, Iterative):
         alpha, b, steps = smo(K, y - level - sides * epsilon, low, high, 0 * low, *stopping)
         intercept = level + uncentred(b, alpha, K, means, unit=np.ptp(y) or 1.0)
         return self._finish(X, points, kernel, alpha, intercept, used, n_iter_=steps)
-
-    def predict(self, X: Any) -> Array:
-        """Return f(x) = sum alpha_n k(x, x_n) + b for each point of X."""
-        return self._decision(X)

@@ -5,6 +5,7 @@ differences of the kernel's values, no kernel needs a derivative.
 """
 
 from collections.abc import Collection
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from ._tuning import Tuned, tune
 from .gp import GaussianProcess
 
 
+@dataclass(eq=False, repr=False)
 class TunedGaussianProcess(GaussianProcess):
     """A `GaussianProcess` about the mean of y, with the kernel and noise of highest evidence.
 
@@ -35,20 +37,12 @@ class TunedGaussianProcess(GaussianProcess):
     log_evidence_ : that of y minus its mean, which is `intercept_`.
     """
 
-    def __init__(
-        self,
-        kernel: Kernel = Gaussian(),
-        *,
-        lam: float | None = None,
-        fixed: Collection[str] = (),
-        restarts: int = 0,
-        seed: int = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.lam = lam  # type: ignore[assignment]
-        self.fixed = fixed
-        self.restarts = restarts
-        self.seed = seed
+    kernel: Kernel = Gaussian()
+    _: KW_ONLY
+    lam: float | None = None  # type: ignore[assignment]
+    fixed: Collection[str] = ()
+    restarts: int = 0
+    seed: int = 0
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Search for the highest evidence, and fit with what is found. Warn if the search fails."""
