@@ -51,6 +51,20 @@ def integer(value: Any, name: str, *, least: int) -> int:
     return int(value)
 
 
+def price(C: Any) -> float:
+    if isinstance(C, float) and C == np.inf:
+        raise ValueError("C must be finite: for a hard margin, use a large C such as 1e6")
+    return number(C, "C", above=0)
+
+
+def stopping(model: Any) -> tuple[float, int]:
+    return number(model.tol, "tol", above=0), integer(model.max_iter, "max_iter", least=1)
+
+
+def generator(seed: Any) -> np.random.Generator:
+    return np.random.default_rng(integer(seed, "seed", least=0))
+
+
 def floats(values: Any, name: str) -> Array:
     """Return finite float64 values. Text is refused even if it reads as a number."""
     if hasattr(values, "toarray"):

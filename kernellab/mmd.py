@@ -64,7 +64,7 @@ def mmd_test(kernel: Kernel, X: Any, Z: Any, *, permutations: int = 999, seed: i
     """
     require_kernel(kernel)
     permutations = _inputs.integer(permutations, "permutations", least=1)
-    rng = np.random.default_rng(_inputs.integer(seed, "seed", least=0))
+    rng = _inputs.generator(seed)
     # The larger sample's sum is the one found by subtraction.
     X, Z = sorted(convert_both(kernel, X, Z), key=len)
     if len(X) < 2:

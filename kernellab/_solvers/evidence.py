@@ -39,8 +39,7 @@ class Evidence:
             left = slice(rows.stop)
             G = np.outer(a[rows] / self.h, a[left]) - inverse[rows, left]
             G[:, rows] *= np.tri(len(G)) - np.eye(len(G)) / 2  # the lower half of the trace's sum
-            sums.append(
-                [(np.einsum("ij,ij", G, dK), dK[:, rows].trace()) for dK in changes(rows, left)]
-            )
+            each = changes(rows, left)
+            sums.append([(np.einsum("ij,ij", G, dK), dK[:, rows].trace()) for dK in each])
         rises, traces = np.sum(sums, axis=0).reshape(-1, 2).T
         return rises, traces, self.rho * float(a @ a / self.h - inverse.trace()) / 2

@@ -2,11 +2,11 @@
 
 # ruff: noqa: F401
 from ._blocks import Gram, Points
-from ._centring import centred_gram, tested_gram
+from ._centring import centred_gram, tested_gram, uncentred
+from ._distance import for_features
 from ._family import REFUSALS, Family
 from ._fields import fields, replaced
 from ._scales import at_the_datas_scale
-from ._spectra import frequencies
 from .base import Kernel, convert, convert_both, require_kernel
 from .custom import Custom
 from .dot import Linear, Polynomial, Sigmoid

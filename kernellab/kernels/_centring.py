@@ -2,8 +2,10 @@
 
 from typing import TypeGuard
 
+import numpy as np
+
 from .._matrices import centre
-from .._numerics import Array, largest, warn_indefinite
+from .._numerics import EPS, Array, largest, warn, warn_indefinite
 from .._solvers.cholesky import is_psd
 from ._blocks import Gram, Points
 from .base import Kernel
@@ -17,6 +19,19 @@ def centred_gram(kernel: Kernel, X: Points, held: int = 1) -> tuple[Array, Array
     if _is_linear(kernel):
         return K, Gram(kernel, X.mean(axis=0, keepdims=True), X).array()[0], rounding
     return K, centre(K), rounding
+
+
+def uncentred(b: Array | float, alpha: Array, K: Array, means: Array, unit: float = 1.0) -> Array:
+    """Return the intercept for the kernel itself. Warn if rounding counts beside f's `unit`."""
+    spread = largest(K)
+    rounding = EPS * (spread + largest(means))  # in one value of the kernel
+    moved = rounding * np.linalg.norm(alpha, axis=0).max()
+    if rounding > max(1e-3 * spread, 1e-6 * unit) or moved > 1e-2 * unit:
+        warn(
+            "The entries of K are so large beside their differences that rounding may have "
+            "moved the fit. Centre and scale the inputs, or strengthen the penalty."
+        )
+    return b - means @ alpha
 
 
 def tested_gram(kernel: Kernel, X: Points, held: int = 1) -> Array:

@@ -126,12 +126,7 @@ def _is_tunable(field: str, value: Any, declared: Any) -> bool:
     kinds = "fiu" if field == "sigma" or "float" in str(declared) else "f"
     items = [np.asarray(item) for item in np.asarray(value, dtype=object).flat]
     numbers = all(item.ndim == 0 and item.dtype.kind in "fiu" for item in items)
-    return (
-        numbers
-        and np.asarray(value).dtype.kind in kinds
-        and np.isfinite(value).all()
-        and any(items)
-    )
+    return numbers and np.asarray(value).dtype.kind in kinds and 0 < np.abs(value).sum() < np.inf
 
 
 def _raised(kernel: Kernel, height: float) -> Kernel | None:

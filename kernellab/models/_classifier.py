@@ -9,18 +9,18 @@ from .. import _inputs
 from .._matrices import require_room
 from .._numerics import Array
 from .._progress import progress
-from ..kernels import centred_gram, convert, require_kernel
-from ._iterative import Iterative, uncentred
+from ..kernels import centred_gram, convert, require_kernel, uncentred
+from ._base import KernelModel
 from ._protocol import ClassifierMixin
 
 
-class Classifier(ClassifierMixin, Iterative):
+class Classifier(ClassifierMixin, KernelModel):
     classes_: NDArray[Any]
 
     def _fit(
         self, X: Any, y: Any, sample_weight: Any, solver: Any, penalty: float, held: int
     ) -> Self:
-        kernel, stopping = require_kernel(self.kernel), self._stopping()
+        kernel, stopping = require_kernel(self.kernel), _inputs.stopping(self)
         points = convert(kernel, X)
         labels = _labels(self._column(X, y), len(points))
         used, weights = _inputs.weights(sample_weight, X, len(points))

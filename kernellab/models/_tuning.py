@@ -1,44 +1,60 @@
 """Where the search for the highest evidence starts, and whether its end can be trusted."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from .._numerics import TRUSTED, Array
-from ..kernels import Family, Kernel, at_the_datas_scale
-from ._search import Place, Search, best
-
-
-class Tuned(NamedTuple):
-    kernel: Kernel
-    lam: float
-    trouble: str  # why the search failed, if it did
-    is_pressed: bool  # whether the evidence would rise with less noise than rounding allows
-    explains: bool  # whether it beats noise alone
+from .._numerics import TRUSTED, Array, warn
+from ..kernels import Family, Kernel, Points, at_the_datas_scale
+from ._search import HELD, Place, Search, best
 
 
 def tune(
-    family: Family, y: Array, lam: float | None, keep: bool, restarts: int, rng: np.random.Generator
-) -> Tuned:
-    """Tune for a y about 0, from the noise variance `lam`. With `keep`, that is fixed."""
+    X: Points,
+    y: Array,
+    given: Kernel,
+    lam: float | None,
+    fixed: list[str],
+    restarts: int,
+    seed: int,
+) -> tuple[Kernel, float]:
+    """Return the kernel and the noise for a y about 0. Warn if they may not be the best."""
     with np.errstate(all="ignore"):
         variance = float(np.mean(y**2))
     if not 0 < variance < np.inf:
         raise ValueError("The variance of y is beyond float64: change y's unit")
+    family, kept = Family(given, X, fixed, HELD), lam if "lam" in fixed else None
     least = 2 * len(y) / TRUSTED  # the share of noise that leaves four correct digits
-    search = Search(family, y, lam if keep else None, -np.inf if keep else np.log(least))
-    peak = _highest(search, lam, restarts, rng)
-    kernel, lam = search.model(peak.x)
-    pressed = search.is_pressed(peak) and bool(peak.slopes[-1] < -1)
-    if pressed and lam > 1e-4 * variance:
-        peak = peak._replace(trouble="the kernel is so tall that rounding keeps lam up")
-    elif pressed:  # y has no noise, and the height was lowered only to lower lam with it
-        search = Search(family, y, max(lam, 10 * least * variance), search.floor)
-        peak = search.climb(search.start(peak.x[:-1]))
-        kernel, lam = search.model(peak.x)
-    noise = max(variance, lam * keep)
-    noise_alone = -len(y) * (np.log(2 * np.pi * noise) + variance / noise) / 2
-    return Tuned(kernel, lam, peak.trouble, pressed, peak.evidence > noise_alone + 0.01)
+    search = Search(family, y, kept, np.log(least) if kept is None else -np.inf)
+    peak = _highest(search, lam, restarts, np.random.default_rng(seed))
+    kernel, noise = search.model(peak.x)
+    if search.is_pressed(peak) and peak.slopes[-1] < -1:
+        rows = list({repr(row): n for n, row in enumerate(zip(X.tolist(), y.tolist()))}.values())
+        if len(rows) < len(y):
+            warn(
+                f"{len(y) - len(rows)} rows repeat others in both X and y, so the evidence rises "
+                "without limit as lam falls. The tuning took each row once.",
+                UserWarning,
+            )
+            del family, search  # frees their matrices
+            return tune(X[rows], y[rows], given, lam, fixed, restarts, seed)
+        if noise > 1e-4 * variance:
+            peak = peak._replace(trouble="the kernel is so tall that rounding keeps lam up")
+        else:  # y has no noise, and the height was lowered only to lower lam with it
+            search = Search(family, y, max(noise, 10 * least * variance), search.floor)
+            peak = search.climb(search.start(peak.x[:-1]))
+            kernel, noise = search.model(peak.x)
+    alone = max(variance, kept or 0)  # the noise of a model that has nothing else
+    if peak.trouble:
+        warn(
+            f"The search for the highest evidence failed: {peak.trouble}. Centre and scale the "
+            "inputs, start from another kernel or lam, or name some fields in `fixed`."
+        )
+    elif peak.evidence < 0.01 - len(y) * (np.log(2 * np.pi * alone) + variance / alone) / 2:
+        warn(
+            "The search found nothing that explains y better than noise alone. Either y does not "
+            "depend on X, or the search needs another kernel, another start, or restarts.",
+            UserWarning,
+        )
+    return kernel, noise
 
 
 def _highest(search: Search, lam: float | None, restarts: int, rng: np.random.Generator) -> Place:

@@ -11,7 +11,7 @@ import numpy as np
 from .. import _inputs
 from .._matrices import require_room
 from .._numerics import EPS, TOLERATED, Array, largest, no_overflow, warn
-from ..kernels import Gaussian, Kernel, convert, frequencies, require_kernel
+from ..kernels import Gaussian, Kernel, Matern, convert, for_features, require_kernel
 from ._base import KernelModel
 from ._protocol import TransformerMixin
 
@@ -39,11 +39,18 @@ class RandomFourier(TransformerMixin, KernelModel):
     def fit(self, X: Any, y: object = None) -> Self:
         """Draw the frequencies. Only the number of X's features counts, and y is not used."""
         kernel = require_kernel(self.kernel)
+        if not (isinstance(kernel, Gaussian | Matern) and kernel._valid):
+            raise ValueError(
+                f"{kernel!r} has no random Fourier features here: only Gaussian and Matern do. "
+                "Nystroem takes any valid kernel."
+            )
         J, odd = divmod(_inputs.integer(self.n_features, "n_features", least=1), 2)
-        rng = np.random.default_rng(_inputs.integer(self.seed, "seed", least=0))
+        rng = _inputs.generator(self.seed)
         points = convert(kernel, X)
-        require_room("The frequencies", 2 * J + odd, points[:1].size + 1, held=2)
-        omega = frequencies(kernel, points, J + odd, rng)
+        require_room("The frequencies", 2 * J + odd, points.shape[1] + 1, held=2)
+        omega = rng.standard_normal((J + odd, points.shape[1])) / for_features(kernel.sigma, points)
+        if isinstance(kernel, Matern):  # Student's t, where the Gaussian's frequencies are normal
+            omega *= np.sqrt(2 * kernel.nu / rng.chisquare(2 * kernel.nu, (J + odd, 1)))
         # A feature left over is halfway between a cosine and a sine, which is right on average.
         phases = np.repeat([0, np.pi / 2, np.pi / 4], [J, J, odd])
         omega = np.vstack([omega[:J], omega])

@@ -80,7 +80,7 @@ class GaussianProcess(RegressorMixin, KernelModel):
     def sample(self, X: Any, n: int, *, seed: int) -> Array:
         """Return n draws of f at X, a row for each. Before `fit`, they come from the prior."""
         n = _inputs.integer(n, "n", least=1)
-        rng = np.random.default_rng(_inputs.integer(seed, "seed", least=0))
+        rng = _inputs.generator(seed)
         k = self._against_fit(X) if hasattr(self, "_factor") else None
         kernel = require_kernel(self.kernel) if k is None else self.kernel_
         own = Gram(kernel, convert(kernel, X) if k is None else k.X)

@@ -23,7 +23,7 @@ from ._protocol import MultiOutputMixin, TransformerMixin
 def _landmarks(model: Any, points: Points, used: Any = slice(None)) -> tuple[Points, nystrom.Basis]:
     """Draw them from the points that are used, with no list of all the rows."""
     M = _inputs.integer(model.n_features, "n_features", least=1)
-    rng = np.random.default_rng(_inputs.integer(model.seed, "seed", least=0))
+    rng = _inputs.generator(model.seed)
     rows = range(len(points)) if isinstance(used, slice) else used
     drawn = np.sort(rng.choice(len(rows), min(M, len(rows)), replace=False))
     K = Gram(model.kernel, points[[rows[n] for n in drawn]])

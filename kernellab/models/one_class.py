@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _inputs
 from .._numerics import EPS, Array, largest
 from .._solvers.smo import smo
-from ..kernels import Gaussian, Kernel, centred_gram, convert, require_kernel
-from ._iterative import Iterative, uncentred
+from ..kernels import Gaussian, Kernel, centred_gram, convert, require_kernel, uncentred
+from ._base import KernelModel
 from ._protocol import OutlierMixin
 
 
 @dataclass(eq=False, repr=False)
-class OneClassSVM(OutlierMixin, Iterative):
+class OneClassSVM(OutlierMixin, KernelModel):
     """Novelty detection: minimise alpha'K alpha / 2, with 0 <= alpha_n <= 1 and a sum of nu N.
 
     Parameters
@@ -42,7 +42,7 @@ class OneClassSVM(OutlierMixin, Iterative):
 
     def fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Fit by SMO. `support_` lists the points on the boundary or outside. y is not used."""
-        kernel, stopping = require_kernel(self.kernel), self._stopping()
+        kernel, stopping = require_kernel(self.kernel), _inputs.stopping(self)
         if not 0 < (nu := _inputs.number(self.nu, "nu")) <= 1:
             raise ValueError(f"nu is a share of the points, so it must be in (0, 1]: got {nu:g}")
         points = convert(kernel, X)

@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import _inputs
 from .._numerics import Array
 from .._solvers.smo import smo
 from ..kernels import Gaussian, Kernel
 from ._classifier import Classifier
-from ._iterative import price
 
 
 @dataclass(eq=False, repr=False)
@@ -34,7 +34,7 @@ class KernelSVM(Classifier):
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit labels of any type by SMO. `support_` lists the points used, for any class."""
-        return self._fit(X, y, sample_weight, _dual, price(self.C), held=1)
+        return self._fit(X, y, sample_weight, _dual, _inputs.price(self.C), held=1)
 
 
 def _dual(

@@ -8,13 +8,12 @@ from numpy.typing import ArrayLike
 
 from .. import _inputs
 from .._solvers.smo import smo
-from ..kernels import Gaussian, Kernel, centred_gram, convert, require_kernel
+from ..kernels import Gaussian, Kernel, centred_gram, convert, require_kernel, uncentred
 from ._base import Regressor
-from ._iterative import Iterative, price, uncentred
 
 
 @dataclass(eq=False, repr=False)
-class KernelSVR(Regressor, Iterative):
+class KernelSVR(Regressor):
     """Support vector regression: minimise C sum max(0, |y_n - f(x_n)| - epsilon) + |w|^2 / 2.
 
     Parameters
@@ -36,7 +35,11 @@ class KernelSVR(Regressor, Iterative):
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit by SMO. `support_` lists the points used, which lie on the tube or outside it."""
-        kernel, C, stopping = require_kernel(self.kernel), price(self.C), self._stopping()
+        kernel, C, stopping = (
+            require_kernel(self.kernel),
+            _inputs.price(self.C),
+            _inputs.stopping(self),
+        )
         epsilon = _inputs.number(self.epsilon, "epsilon", least=0)
         points = convert(kernel, X)
         y = _inputs.targets(self._column(X, y), "X", len(points))

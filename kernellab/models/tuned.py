@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _inputs
-from .._numerics import Array, warn
-from ..kernels import Family, Gaussian, Kernel, Points, convert, fields, require_kernel
-from ._search import HELD
-from ._tuning import Tuned, tune
+from .._numerics import warn
+from ..kernels import Gaussian, Kernel, convert, fields, require_kernel
+from ._tuning import tune
 from .gp import GaussianProcess
 
 
@@ -49,29 +48,15 @@ class TunedGaussianProcess(GaussianProcess):
         kernel, fixed = require_kernel(self.kernel), self._fixed()
         lam = None if self.lam is None else _inputs.number(self.lam, "lam", least=0)
         restarts = _inputs.integer(self.restarts, "restarts", least=0)
-        rng = np.random.default_rng(_inputs.integer(self.seed, "seed", least=0))
+        seed = _inputs.integer(self.seed, "seed", least=0)
         points = convert(kernel, X)
         y = _inputs.targets(self._column(X, y), "X", len(points))
-        mean = y.mean()
-        if np.ptp(y) == 0:
+        if np.ptp(y):
+            kernel, lam = tune(points, y - y.mean(), kernel, lam, fixed, restarts, seed)
+        else:
             warn("y has one value alone, so nothing was tuned.", UserWarning)
             lam = 1.0 if lam is None else lam
-            return self._condition(X, points, kernel, y, lam, mean, lam_=lam)
-
-        def tuned_on(rows: Any) -> Tuned:
-            family = Family(kernel, points[rows], fixed, HELD)
-            return tune(family, y[rows] - mean, lam, "lam" in fixed, restarts, rng)
-
-        found = tuned_on(slice(None))
-        if found.is_pressed and len(rows := _distinct(points, y)) < len(y):
-            warn(
-                f"{len(y) - len(rows)} rows repeat others in both X and y, so the evidence rises "
-                "without limit as lam falls. The tuning took each row once.",
-                UserWarning,
-            )
-            found = tuned_on(rows)
-        _report(found)
-        return self._condition(X, points, found.kernel, y, found.lam, mean, lam_=found.lam)
+        return self._condition(X, points, kernel, y, lam, y.mean(), lam_=lam)
 
     def _fixed(self) -> list[str]:
         given: Any = self.fixed
@@ -83,21 +68,3 @@ class TunedGaussianProcess(GaussianProcess):
         if "lam" in fixed and self.lam is None:
             raise ValueError("fixed names 'lam', but lam is None: give the noise variance to keep")
         return fixed
-
-
-def _distinct(points: Points, y: Array) -> list[int]:
-    return list({repr(row): n for n, row in enumerate(zip(points.tolist(), y.tolist()))}.values())
-
-
-def _report(found: Tuned) -> None:
-    if found.trouble:
-        warn(
-            f"The search for the highest evidence failed: {found.trouble}. Centre and scale the "
-            "inputs, start from another kernel or lam, or name some fields in `fixed`."
-        )
-    elif not found.explains:
-        warn(
-            "The search found nothing that explains y better than noise alone. Either y does not "
-            "depend on X, or the search needs another kernel, another start, or restarts.",
-            UserWarning,
-        )
