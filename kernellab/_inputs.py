@@ -51,6 +51,11 @@ def integer(value: Any, name: str, *, least: int) -> int:
     return int(value)
 
 
+def several(given: Any) -> list[Any]:
+    """Return the items of a collection, or one thing as a list of it."""
+    return list(given) if np.iterable(given) and not isinstance(given, str) else [given]
+
+
 def price(C: Any) -> float:
     if isinstance(C, float) and C == np.inf:
         raise ValueError("C must be finite: for a hard margin, use a large C such as 1e6")

@@ -22,7 +22,7 @@ class Matrix(Protocol):
 
 
 class Lazy:
-    """A square `Matrix`, from a function that gives its blocks."""
+    """A `Matrix` of N rows, from a function that gives its blocks."""
 
     def __init__(self, N: int, entries: Callable[[slice, slice], Array]) -> None:
         self._N, self._entries = N, entries
@@ -73,11 +73,16 @@ def mirror(A: Array) -> Array:
     return A
 
 
-def centre(K: Array) -> Array:
-    """Make K, in place, the Gram matrix of the centred features. Return its former row means."""
-    means = K.mean(axis=1)
-    K -= means
-    K -= (means - means.mean())[:, None]
+def centre(K: Array, ones: Array) -> Array:
+    """Make K, in place, the Gram matrix of the centred features. Return its former row means.
+
+    With weights, `ones` holds their roots, by which K's rows and columns have been scaled.
+    """
+    means = K @ ones / (ones @ ones)
+    rest = split_off(ones, means)[1]
+    for rows in blocks(len(K), len(K)):
+        K[rows] -= np.outer(ones[rows], means)
+        K[rows] -= np.outer(rest[rows], ones)
     return means
 
 

@@ -25,6 +25,7 @@ def newton(
         return float(weights @ np.logaddexp(0, -y * f) + lam / 2 * alpha @ (f - b))
 
     system = np.empty((N + 1, N + 1), order="F")  # LAPACK solves this in place
+    # With no length, the bar does not take max_iter for the steps that are to come.
     for step in progress(itertools.islice(itertools.count(1), max_iter), "Newton"):
         # At the minimum, lam alpha = r and sum(alpha) = 0. A step solves those two, linearised.
         r, W = weights * y * expit(-y * f), weights * expit(f) * expit(-f)

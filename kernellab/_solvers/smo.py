@@ -1,6 +1,6 @@
 """Sequential minimal optimisation (SMO), for all three support vector machines:
 
-maximise y'alpha - alpha'K alpha / 2, with low <= alpha <= high, and sum(alpha) as it starts.
+maximise y'alpha - alpha'K alpha / 2, with each alpha between 0 and its bound, and a fixed sum.
 """
 
 import itertools
@@ -12,14 +12,14 @@ from .._progress import progress
 
 
 def smo(
-    K: Array, y: Array, low: Array, high: Array, start: Array, tol: float, max_iter: int
+    K: Array, y: Array, bounds: Array, start: Array, tol: float, max_iter: int
 ) -> tuple[Array, float, int]:
     """Return alpha, the intercept and the number of steps.
 
     Each step moves weight from one point to another. It stops when no such move has a slope over
     `tol`, or over that share of the first slopes' usual range if this is under 1.
 
-    A point may have several weights, which add up: y, low, high and start then have a row for each.
+    A point may have several weights, which add up: y, bounds and start then have a row for each.
     """
     N, alpha = len(K), np.array(start, ndmin=2)
     slope = np.atleast_2d(y - K @ alpha.sum(axis=0))
@@ -27,7 +27,7 @@ def smo(
     tol = max(tol * min(1, usual), min(tol, 100 * EPS * largest(slope)))
     diagonal = K.diagonal().copy()
     flat = 1e-12 * (np.abs(diagonal).max() or 1.0)  # repeated points have no curvature
-    low, high = np.atleast_2d(low, high)
+    low, high = np.atleast_2d(np.minimum(0, bounds), np.maximum(0, bounds))
     for step in progress(itertools.count(), "SMO"):
         rising = np.where(alpha < high, slope, -np.inf)
         i = divmod(int(rising.argmax()), N)  # which weight, of which point

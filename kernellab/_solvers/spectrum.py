@@ -3,7 +3,7 @@
 import numpy as np
 
 from .. import _linalg
-from .._matrices import blocks, split_off
+from .._matrices import blocks, centre, split_off
 from .._numerics import EPS, Array, eigenvalue_rounding
 
 
@@ -19,12 +19,9 @@ class Spectrum:
     def __init__(self, K: Array, ones: Array | None, rtol: float | None = None) -> None:
         N, self.ones, intercept = len(K), ones, ones is not None
         q = np.ones(N) if ones is None else ones
-        self.means = K @ q / (q @ q)
+        self.means = centre(K, q) if intercept else K.mean(axis=1)
         along = float(q @ self.means)  # K's size in the direction of q
         if intercept:
-            for rows in blocks(N, N):
-                K[rows] -= np.outer(q[rows], self.means)
-                K[rows] -= np.outer(self.means[rows] - along / (q @ q) * q[rows], q)
             # Give q the lowest eigenvalue by far, and then leave it out.
             lowest = 2 * _linalg.length(K.ravel()) + abs(along)
             for rows in blocks(N, N):

@@ -76,11 +76,12 @@ def _draw_classes(ax: Axes, X: Array, y: Any, known: Any = ()) -> None:
     shared = list(dict.fromkeys(known + present)) if set(known) & set(present) else []
     options = [shared, [-1, 1], [0, 1], present]
     classes = next((c for c in options if len(c) > 1 and set(present) <= set(c)), [])
+    styles = looks(classes)
     lone = looks([-1, 1])[1] | {"color": colors.DATA}  # a lone "cat" has no side
     for value in present:
         name = names(classes)[value] if classes == [-1, 1] and value is not True else str(value)
         label = "class " + name.replace("$", r"\$")  # a label is text, never maths
-        ax.plot(*X[y == value].T, **looks(classes).get(value, lone), label=label)
+        ax.plot(*X[y == value].T, **styles.get(value, lone), label=label)
 
 
 def plot_points(X: ArrayLike, y: ArrayLike, *, ax: Axes | None = None) -> Axes:

@@ -18,7 +18,7 @@ def centred_gram(kernel: Kernel, X: Points, held: int = 1) -> tuple[Array, Array
     rounding = kernel._precision * largest(K)
     if _is_linear(kernel):
         return K, Gram(kernel, X.mean(axis=0, keepdims=True), X).array()[0], rounding
-    return K, centre(K), rounding
+    return K, centre(K, np.ones(len(K))), rounding
 
 
 def uncentred(b: Array | float, alpha: Array, K: Array, means: Array, unit: float = 1.0) -> Array:

@@ -1,7 +1,7 @@
 """A kernel on given points, as a function of the logarithms of the numbers in its fields."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -18,33 +18,39 @@ REFUSALS = ValueError, AssertionError, ArithmeticError  # how a kernel says that
 
 
 @dataclass
-class Part:
-    """A kernel that the algebra did not build, and the points that reach it."""
-
-    name: str
-    kernel: Kernel
-    X: Points
-
-
-@dataclass
 class Setting:
     """A field to tune, and its entries in the vector of logarithms. It keeps its signs."""
 
     name: str
     given: Any
-    part: Part
     entries: slice
 
-    def put(self, kernel: Kernel, sizes: Array, prefix: str) -> Kernel:
-        given = self.given
+    def at(self, logs: Array) -> Any:
+        given, sizes = self.given, np.exp(logs[self.entries])
         values: Any = np.sign(given) * sizes.reshape(np.shape(given))  # a Series stays one
         if np.ndim(values) == 0:
             values = float(values)
         elif isinstance(given, tuple | list):
             values = getattr(given, "_make", type(given))(values.tolist())  # a named tuple's way
-        if isinstance(self.given, LabelledWidths):
-            values.labels = self.given.labels
-        return replaced(kernel, self.name, values, prefix)
+        if isinstance(given, LabelledWidths):
+            values.labels = given.labels
+        return values
+
+
+@dataclass
+class Part:
+    """A kernel that the algebra did not build, the points that reach it, and its fields to tune."""
+
+    name: str
+    kernel: Kernel
+    X: Points
+    settings: list[Setting] = field(default_factory=list)
+
+    def at(self, logs: Array) -> Kernel:
+        kernel = self.kernel
+        for setting in self.settings:
+            kernel = replaced(kernel, setting.name, setting.at(logs), self.name)
+        return kernel
 
 
 class Family:
@@ -55,37 +61,30 @@ class Family:
         self.given, self.N = kernel, len(X)
         self.parts, self._join = _split(kernel, X, "kernel")
         # A free height would undo the fixing of a constant.
-        constants = [part for part in self.parts if isinstance(part.kernel, _Constant)]
-        self.has_height = is_free("kernel") and all(is_free(f"{c.name}__value") for c in constants)
-        self.settings: list[Setting] = []
+        constants = [part.name for part in self.parts if isinstance(part.kernel, _Constant)]
+        self.has_height = is_free("kernel") and all(is_free(f"{c}__value") for c in constants)
         sizes: list[float] = []
         for part in self.parts:
             for name, (value, declared) in fields(part.kernel, part.name).items():
                 if is_free(name) and _is_tunable(name.rpartition("__")[2], value, declared):
                     entries = slice(len(sizes), len(sizes) + np.size(value))
-                    self.settings.append(Setting(name, value, part, entries))
+                    part.settings.append(Setting(name, value, entries))
                     sizes += [abs(each) or 1.0 for each in np.ravel(value)]
         self.logs = np.log(sizes)
         # A part with nothing to tune may be slow, as `Custom` is, so its matrix is kept.
-        tuned = {setting.part.name for setting in self.settings} | {c.name for c in constants}
-        kept = [part for part in self.parts if part.name not in tuned]
+        kept = [part for part in self.parts if not part.settings and part.name not in constants]
         require_room("The Gram matrix", len(X), len(X), held + len(kept))
         self._kept = {part.name: Gram(part.kernel, part.X).symmetric() for part in kept}
 
     def kernel(self, logs: Array, height: float) -> Kernel:
         """Return the kernel times a height, which goes into its own constants where it can."""
         kernel = self.given
-        for setting in self.settings:
-            kernel = setting.put(kernel, np.exp(logs[setting.entries]), "kernel")
+        for part in self.parts:
+            kernel = replaced(kernel, part.name, part.at(logs))
         return (_raised(kernel, height) or height * kernel) if self.has_height else kernel
 
     def _matrix(self, part: Part, logs: Array) -> Matrix:
-        if part.name in self._kept:
-            return self._kept[part.name]
-        kernel = part.kernel
-        for setting in (setting for setting in self.settings if setting.part is part):
-            kernel = setting.put(kernel, np.exp(logs[setting.entries]), part.name)
-        return Gram(kernel, part.X)
+        return self._kept[part.name] if part.name in self._kept else Gram(part.at(logs), part.X)
 
     def gram(self, logs: Array) -> Matrix:
         matrices = [self._matrix(part, logs) for part in self.parts]
@@ -95,9 +94,10 @@ class Family:
         """Return what gives, for any block of K, its change with a step in each logarithm."""
         matrices = {part.name: self._matrix(part, logs) for part in self.parts}
         moved = [
-            (s.part.name, self._matrix(s.part, logs + step * (np.arange(len(logs)) == j)))
-            for s in self.settings
-            for j in range(s.entries.start, s.entries.stop)
+            (part.name, self._matrix(part, logs + step * (np.arange(len(logs)) == j)))
+            for part in self.parts
+            for setting in part.settings
+            for j in range(setting.entries.start, setting.entries.stop)
         ]
 
         def changes(rows: slice, columns: slice) -> Iterator[Array]:
@@ -119,11 +119,11 @@ def _split(kernel: Kernel, X: Points, name: str) -> tuple[list[Part], Join]:
     return sum(parts, []), lambda entries: kernel._join(*(join(entries) for join in joins))
 
 
-def _is_tunable(field: str, value: Any, declared: Any) -> bool:
+def _is_tunable(name: str, value: Any, declared: Any) -> bool:
     """Real numbers are, other than 0. A whole number may be a count, unless declared a float."""
-    if field in ("degree", "nu") or np.asarray(value, dtype=object).ndim > 1:
+    if name in ("degree", "nu") or np.asarray(value, dtype=object).ndim > 1:
         return False
-    kinds = "fiu" if field == "sigma" or "float" in str(declared) else "f"
+    kinds = "fiu" if name == "sigma" or "float" in str(declared) else "f"
     items = [np.asarray(item) for item in np.asarray(value, dtype=object).flat]
     numbers = all(item.ndim == 0 and item.dtype.kind in "fiu" for item in items)
     return numbers and np.asarray(value).dtype.kind in kinds and 0 < np.abs(value).sum() < np.inf

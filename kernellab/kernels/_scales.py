@@ -7,7 +7,7 @@ import numpy as np
 
 from .._numerics import Array
 from ._distance import squared_distances
-from ._family import REFUSALS, Family, Part, Setting
+from ._family import REFUSALS, Family, Part
 from .base import _Constant
 
 
@@ -22,8 +22,7 @@ def at_the_datas_scale(family: Family, variance: float) -> Starts:
     centre, (powers, offsets, constants) = family.logs.copy(), np.zeros((3, len(family.logs)))
     finest, D = 1.0, 1
     for part in family.parts:
-        settings = [setting for setting in family.settings if setting.part is part]
-        for setting, power in zip(settings, _powers(part, settings)):
+        for setting, power in zip(part.settings, _powers(part, len(centre))):
             entries = setting.entries
             constants[entries] = isinstance(part.kernel, _Constant)
             # No guess at a period is of use.
@@ -59,21 +58,20 @@ def _spacing(X: Array, widths: Array) -> float:
     return np.sqrt(np.median(np.where(squares > 1e-24, squares, np.inf).min(axis=1)))
 
 
-def _powers(part: Part, settings: list[Setting]) -> Array:
+def _powers(part: Part, count: int) -> Array:
     """Return the power of X's unit that each field has: 1 for a sigma, -2 for a gamma, or 0.
 
     A user's fields may have any names. So this finds which change of them undoes a stretch of X.
     """
+    settings = part.settings
     if settings and part.kernel._needs_numbers:
         U = np.random.default_rng(0).random((8, part.X.shape[1])) / np.sqrt(part.X.shape[1])
 
         def gram(logs: Array) -> Array:  # those of the fields, and last that of the stretch
-            kernel = part.kernel
+            every = np.zeros(count)
             for setting, log in zip(settings, logs):
-                kernel = setting.put(
-                    kernel, np.full(np.size(setting.given), np.exp(log)), part.name
-                )
-            return kernel.gram(np.exp(logs[-1]) * U).ravel()
+                every[setting.entries] = log
+            return part.at(every).gram(np.exp(logs[-1]) * U).ravel()
 
         given = [np.log(np.abs(setting.given).max()) for setting in settings]
         for logs in np.zeros(len(given) + 1), np.append(given, 0):

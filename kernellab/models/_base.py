@@ -8,8 +8,15 @@ import numpy as np
 from .. import _inputs, _labels
 from .._matrices import ALL
 from .._numerics import Array, no_overflow
-from ..kernels import Gram, Kernel, Points, convert, fields, replaced
-from ._protocol import BaseEstimator, RegressorMixin, check_is_fitted, column_or_1d, validate_data
+from ..kernels import Gram, Kernel, Points, convert, fields, replaced, require_kernel
+from ._protocol import (
+    BaseEstimator,
+    MultiOutputMixin,
+    RegressorMixin,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
 
 
 class KernelModel(BaseEstimator):
@@ -52,9 +59,9 @@ class KernelModel(BaseEstimator):
         return y if np.asarray(y).ndim == 1 else column_or_1d(y, warn=True)
 
     def _targets(self, X: Any, y: Any, rows: int) -> Array:
-        """Return a column for each of several targets, or one target as a 1-D array."""
+        """Return one target as a 1-D array, or a column for each if the model takes several."""
         shape = np.asarray(y).shape
-        if len(shape) != 2 or shape[1] == 1:
+        if len(shape) != 2 or shape[1] == 1 or not isinstance(self, MultiOutputMixin):
             return _inputs.targets(self._column(X, y), "X", rows)
         _inputs.same_rows("X", X, y)
         _inputs.same_length("X", rows, y := _inputs.floats(y, "y"))
@@ -110,6 +117,12 @@ class KernelModel(BaseEstimator):
 
 
 class Regressor(RegressorMixin, KernelModel):
+    def _data(self, X: Any, y: Any, sample_weight: Any) -> tuple[Points, Array, Any, Array]:
+        """Return the points, the targets, which of them have weight, and those weights."""
+        points = convert(require_kernel(self.kernel), X)
+        y = self._targets(X, y, len(points))
+        return points, y, *_inputs.weights(sample_weight, X, len(points))
+
     def predict(self, X: Any) -> Array:
         """Return f(x) = sum alpha_n k(x, x_n) + b for each point of X."""
         return self._decision(X)

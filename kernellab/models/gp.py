@@ -44,7 +44,7 @@ class GaussianProcess(RegressorMixin, KernelModel):
         kernel = require_kernel(self.kernel)
         lam = _inputs.number(self.lam, "lam", least=0)
         points = convert(kernel, X)
-        y = _inputs.targets(self._column(X, y), "X", len(points))
+        y = self._targets(X, y, len(points))
         return self._condition(X, points, kernel, y, lam, mean=0.0)
 
     def _condition(

@@ -79,12 +79,9 @@ class NystroemRidge(MultiOutputMixin, Regressor):
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Draw the landmarks, and fit their bumps' heights. y may have a column for each target."""
-        kernel = require_kernel(self.kernel)
         lam = _inputs.number(self.lam, "lam", least=0)
         intercept = _inputs.flag(self.fit_intercept, "fit_intercept")
-        points = convert(kernel, X)
-        y = self._targets(X, y, len(points))
-        used, weights = _inputs.weights(sample_weight, X, len(points))
+        points, y, used, weights = self._data(X, y, sample_weight)
         require_room("The targets' products", y[:1].size, y[:1].size, held=2)
         Z, basis = _landmarks(self, points, used)
 
@@ -92,9 +89,9 @@ class NystroemRidge(MultiOutputMixin, Regressor):
             size = max(len(Z), points[:1].size, y[:1].size)
             for block in progress(blocks(len(weights), size, nystrom.BLOCK), "Fitting in blocks"):
                 rows = block if isinstance(used, slice) else used[block]
-                K = Gram(kernel, points[rows], Z[basis.kept]).array()
+                K = Gram(self.kernel, points[rows], Z[basis.kept]).array()
                 yield K, y[rows].reshape(len(K), -1), weights[block]
 
         beta, b = nystrom.Sums(parts(), basis, intercept).solve(lam)
         beta, b = (beta, b) if y.ndim == 2 else (beta[:, 0], b[0])
-        return self._finish(X, Z, kernel, beta, b, basis.kept)
+        return self._finish(X, Z, self.kernel, beta, b, basis.kept)

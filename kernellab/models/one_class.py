@@ -51,7 +51,7 @@ class OneClassSVM(OutlierMixin, KernelModel):
         start = np.clip(nu * high.sum() - (high.cumsum() - high), 0, high)  # the first are full
         # Since sum(alpha) is not 0, the centring leaves a linear term.
         y = start.sum() * (means.mean() - means)
-        alpha, b, steps = smo(K, y, 0 * high, high, start, *stopping)
+        alpha, b, steps = smo(K, y, high, start, *stopping)
         # A point on the boundary is not novel, whichever side of it tol and rounding leave its f.
         on_or_inside = (K @ alpha - y)[alpha < high]
         b = max(b, -on_or_inside.min(initial=np.inf))

@@ -35,15 +35,12 @@ class KernelRidge(MultiOutputMixin, Regressor):
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Solve (K + lam I) alpha = y. y may have a column for each target."""
-        kernel = require_kernel(self.kernel)
         lam = _inputs.number(self.lam, "lam", least=0)
         intercept = _inputs.flag(self.fit_intercept, "fit_intercept")
-        points = convert(kernel, X)
-        y = self._targets(X, y, len(points))
-        used, weights = _inputs.weights(sample_weight, X, len(points))
-        K, rtol = Gram(kernel, points[used]).for_solving()
+        points, y, used, weights = self._data(X, y, sample_weight)
+        K, rtol = Gram(self.kernel, points[used]).for_solving()
         alpha, b, _ = solve(K, rtol, y[used], lam, intercept, weights)
-        return self._finish(X, points, kernel, alpha, b, used)
+        return self._finish(X, points, self.kernel, alpha, b, used)
 
 
 @dataclass(eq=False, repr=False)
@@ -71,15 +68,14 @@ class KernelRidgeCV(Regressor):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Score every kernel with every lam, then fit the best pair to all the points."""
-        given: Any = self.kernels
-        given = given if np.iterable(given) and not isinstance(given, str) else [given]
+        given = _inputs.several(self.kernels)
         kernels = [require_kernel(kernel, "each of kernels") for kernel in given]
         if not kernels:
             raise ValueError("kernels is empty: give at least one")
         lams = _inputs.penalties(self.lams)
         intercept = _inputs.flag(self.fit_intercept, "fit_intercept")
         points = [convert(kernel, X) for kernel in kernels]
-        y = _inputs.targets(self._column(X, y), "X", len(points[0]))
+        y = self._targets(X, y, len(points[0]))
 
         mse, cond = np.empty((2, len(kernels), len(lams)))
         ones = np.ones(len(y)) if intercept else None

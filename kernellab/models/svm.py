@@ -41,5 +41,4 @@ def _dual(
     K: Array, y: Array, weights: Array, C: float, tol: float, max_iter: int
 ) -> tuple[Array, float, int]:
     """Maximise y'alpha - alpha'K alpha / 2, with sum(alpha) = 0 and 0 <= y_n alpha_n <= C."""
-    bounds = y * C * weights
-    return smo(K, y, np.minimum(0, bounds), np.maximum(0, bounds), np.zeros(len(y)), tol, max_iter)
+    return smo(K, y, y * C * weights, np.zeros(len(y)), tol, max_iter)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .. import _inputs
 from .._solvers.smo import smo
-from ..kernels import Gaussian, Kernel, centred_gram, convert, require_kernel, uncentred
+from ..kernels import Gaussian, Kernel, centred_gram, uncentred
 from ._base import Regressor
 
 
@@ -35,20 +35,13 @@ class KernelSVR(Regressor):
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit by SMO. `support_` lists the points used, which lie on the tube or outside it."""
-        kernel, C, stopping = (
-            require_kernel(self.kernel),
-            _inputs.price(self.C),
-            _inputs.stopping(self),
-        )
+        C, stopping = _inputs.price(self.C), _inputs.stopping(self)
         epsilon = _inputs.number(self.epsilon, "epsilon", least=0)
-        points = convert(kernel, X)
-        y = _inputs.targets(self._column(X, y), "X", len(points))
-        used, weights = _inputs.weights(sample_weight, X, len(points))
-        K, means, _ = centred_gram(kernel, points[used])
+        points, y, used, weights = self._data(X, y, sample_weight)
+        K, means, _ = centred_gram(self.kernel, points[used])
         # Each point has two dual weights. One pulls the tube's top up to it, the other its bottom.
         y, level, sides = y[used], np.median(y[used]), np.array([[1.0], [-1.0]])
         bounds = sides * C * weights
-        low, high = np.minimum(0, bounds), np.maximum(0, bounds)
-        alpha, b, steps = smo(K, y - level - sides * epsilon, low, high, 0 * low, *stopping)
+        alpha, b, steps = smo(K, y - level - sides * epsilon, bounds, 0 * bounds, *stopping)
         intercept = level + uncentred(b, alpha, K, means, unit=np.ptp(y) or 1.0)
-        return self._finish(X, points, kernel, alpha, intercept, used, n_iter_=steps)
+        return self._finish(X, points, self.kernel, alpha, intercept, used, n_iter_=steps)

@@ -50,7 +50,7 @@ class TunedGaussianProcess(GaussianProcess):
         restarts = _inputs.integer(self.restarts, "restarts", least=0)
         seed = _inputs.integer(self.seed, "seed", least=0)
         points = convert(kernel, X)
-        y = _inputs.targets(self._column(X, y), "X", len(points))
+        y = self._targets(X, y, len(points))
         if np.ptp(y):
             kernel, lam = tune(points, y - y.mean(), kernel, lam, fixed, restarts, seed)
         else:
@@ -59,8 +59,7 @@ class TunedGaussianProcess(GaussianProcess):
         return self._condition(X, points, kernel, y, lam, y.mean(), lam_=lam)
 
     def _fixed(self) -> list[str]:
-        given: Any = self.fixed
-        fixed = list(given) if np.iterable(given) and not isinstance(given, str) else [given]
+        fixed = _inputs.several(self.fixed)
         known = ["lam", "kernel", *fields(self.kernel)]
         for name in fixed:
             if name not in known:

@@ -194,8 +194,8 @@ class Stage:
         places, edged = points.places(), {"ls": "", "mec": "white", "mew": 0.5}
         groups: list[tuple[Any, Any]] = [(places, {"ls": "", "marker": "o", "color": colors.DATA})]
         if points.classes is not None:
-            styles = looks(points.classes.tolist()).items()
-            groups = [(places[points.value[1] == label], style) for label, style in styles]
+            labels, styles = points.value[1], looks(points.classes.tolist()).items()
+            groups = [(places[labels == label], style) for label, style in styles]
         elif points.on_line:
             groups = [(places, edged | {"marker": "^", "color": colors.MARK, "ms": 9})]
         for group, style in groups:
