@@ -19,6 +19,7 @@ from ..kernels import REFUSALS, Family, Kernel
 
 HELD = 2  # K, and its factor
 SHARES = 0.5, 0.03, 1e-3, 1e-5, 1e-7  # the values of r at which a walk may start
+NEAR = 3.0  # a start takes the highest r whose log evidence is this near the best
 STEP = 1e-5  # of the differences
 REACH = np.log(1e8)  # how far a variable may go in one round
 ROUNDS, STEPS = 5, 200  # how often the optimiser is started afresh, and how long it runs
@@ -58,7 +59,7 @@ class Search:
         return self.family.kernel(x[:-1], evidence.h), float(lam)
 
     def start(self, logs: Array, lam: float | None = None) -> Place:
-        """Return the best place with this kernel, among a few noises and the one given."""
+        """Return a place with this kernel, and the best of a few noises and the one given."""
         places, lam = [], lam or self.lam
         try:
             K = triangle(self.family.gram(logs))
@@ -69,7 +70,9 @@ class Search:
                 places.append(Place(self._evidence(K, x[-1]).value, x))
         except REFUSALS as error:  # and a lower noise would fail too
             places.append(Place(-np.inf, logs, str(error) or repr(error)))
-        return best(places)
+        # Where the noise is too low to matter, the evidence is flat in it, and no walk can raise it.
+        enough = best(places).evidence - NEAR
+        return next(place for place in places if place.evidence >= enough)
 
     def at(self, x: Array) -> Place:
         """Return a place with its gradient."""

@@ -90,6 +90,18 @@ def test_on_the_diabetes_data_it_is_scikit_learns_process():
     assert_allclose([ours, np.sqrt(sd**2 + model.lam_)], [mean, std], rtol=1e-3)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_on_few_points_the_search_does_not_start_where_the_noise_is_too_low_to_rise(seed):
+    draw = np.random.default_rng(seed)
+    points = draw.uniform(-1, 1, (1040, 3))[:40]
+    y = np.sin(3 * points[:, 0]) + points[:, 1] + 0.1 * draw.standard_normal(40)
+    peer = GaussianProcessRegressor(1 * RBF(np.ones(3)) + WhiteKernel(0.1)).fit(
+        points, y - y.mean()
+    )
+    model = Tuned(kl.Gaussian([1, 1, 1])).fit(points, y)
+    assert model.log_evidence_ > peer.log_marginal_likelihood_value_ - 0.01
+
+
 def test_a_wave_in_one_of_six_features_does_not_pass_for_noise():
     y = wave_and_slope - wave_and_slope.mean()
     peer = GaussianProcessRegressor(1 * RBF(np.ones(6)) + WhiteKernel()).fit(X, y)
