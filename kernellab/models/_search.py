@@ -70,7 +70,7 @@ class Search:
                 places.append(Place(self._evidence(K, x[-1]).value, x))
         except REFUSALS as error:  # and a lower noise would fail too
             places.append(Place(-np.inf, logs, str(error) or repr(error)))
-        # Where the noise is too low to matter, the evidence is flat in it, and no walk can raise it.
+        # The evidence is flat in a noise that is too low to matter, so no walk can raise it.
         enough = best(places).evidence - NEAR
         return next(place for place in places if place.evidence >= enough)
 
