@@ -127,6 +127,7 @@ def test_the_keys_turn_the_slides_whatever_was_touched(page, deck):
         turns(on, back)
         explorer.locator("select").focus()
         turns(on, back)
+        picture.hover()  # waits until the slide is at rest
         box = picture.bounding_box()
         mouse.move(box["x"] + 0.2 * box["width"], box["y"] + 0.8 * box["height"])
         mouse.down()
