@@ -20,14 +20,17 @@ from ._base import KernelModel, Regressor
 from ._protocol import MultiOutputMixin, TransformerMixin
 
 
-def _landmarks(model: Any, points: Points, used: Any = slice(None)) -> tuple[Points, nystrom.Basis]:
-    """Draw them from the points that are used, with no list of all the rows."""
+def _draw(model: Any, points: Points, used: Any = slice(None)) -> Points:
+    """Draw the landmarks from the points that are used, with no list of all the rows."""
     M = _inputs.integer(model.n_features, "n_features", least=1)
     rng = _inputs.generator(model.seed)
     rows = range(len(points)) if isinstance(used, slice) else used
     drawn = np.sort(rng.choice(len(rows), min(M, len(rows)), replace=False))
-    K = Gram(model.kernel, points[[rows[n] for n in drawn]])
-    return K.X, nystrom.Basis(K.symmetric(nystrom.HELD), K.rtol)
+    return points[[rows[n] for n in drawn]]
+
+
+def _basis(K: Gram) -> nystrom.Basis:
+    return nystrom.Basis(K.symmetric(nystrom.HELD), K.rtol)
 
 
 @dataclass(eq=False, repr=False)
@@ -49,7 +52,7 @@ class Nystroem(TransformerMixin, KernelModel):
     def fit(self, X: Any, y: object = None) -> Self:
         """Draw the landmarks, and find R^-1. y is not used."""
         kernel = require_kernel(self.kernel)
-        Z, basis = _landmarks(self, convert(kernel, X))
+        basis = _basis(Gram(kernel, Z := _draw(self, convert(kernel, X))))
         inverse = _linalg.solve_upper(basis.R, np.eye(len(basis.R), len(Z)))
         return self._finish(X, Z, kernel, inverse, 0.0, basis.kept)
 
@@ -77,13 +80,23 @@ class NystroemRidge(MultiOutputMixin, Regressor):
     fit_intercept: bool = False
     seed: int = 0
 
+    def _draw(self, points: Points, used: Any) -> Points:
+        return _draw(self, points, used)
+
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Draw the landmarks, and fit their bumps' heights. y may have a column for each target."""
         lam = _inputs.number(self.lam, "lam", least=0)
-        intercept = _inputs.flag(self.fit_intercept, "fit_intercept")
         points, y, used, weights = self._data(X, y, sample_weight)
         require_room("The targets' products", y[:1].size, y[:1].size, held=2)
-        Z, basis = _landmarks(self, points, used)
+        Z, sums = self._sums(points, y, used, weights)
+        beta, b = sums.solve(lam)
+        beta, b = (beta, b) if y.ndim == 2 else (beta[:, 0], b[0])
+        return self._finish(X, Z, self.kernel, beta, b, sums.basis.kept)
+
+    def _sums(self, points: Points, y: Array, used: Any, weights: Array) -> tuple[Points, Any]:
+        """Return the landmarks, and the one pass over the points that serves any lam."""
+        intercept = _inputs.flag(self.fit_intercept, "fit_intercept")
+        basis = _basis(Gram(self.kernel, Z := self._draw(points, used)))
 
         def parts() -> Iterator[tuple[Array, Array, Array]]:
             size = max(len(Z), points[:1].size, y[:1].size)
@@ -92,6 +105,4 @@ class NystroemRidge(MultiOutputMixin, Regressor):
                 K = Gram(self.kernel, points[rows], Z[basis.kept]).array()
                 yield K, y[rows].reshape(len(K), -1), weights[block]
 
-        beta, b = nystrom.Sums(parts(), basis, intercept).solve(lam)
-        beta, b = (beta, b) if y.ndim == 2 else (beta[:, 0], b[0])
-        return self._finish(X, Z, self.kernel, beta, b, basis.kept)
+        return Z, nystrom.Sums(parts(), basis, intercept)

@@ -1,18 +1,20 @@
-"""One column's cells to numbers, dates or labels. A cell that is none of them becomes a gap."""
+"""What one cell or name says: its text, its label, its number and unit."""
 
-import datetime
-import warnings
-from collections.abc import Callable
+import functools
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
-from ._patterns import number, tidied
-from ._settings import Settings
-
-_WIDE = str.maketrans("−－＋．，", "--+.,")  # float() reads wide digits itself
+_WIDE = str.maketrans("−–－＋．，", "---+.,")  # float() reads wide digits itself
+_AMOUNT = re.compile(  # a sign, a currency, digits, and a unit
+    r"([-+]?)([A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|) ?([-+]?[\d.,'’ ]*\d\.?(?:[eE][-+]?\d+)?) ?"
+    r"([^\d\s.,-]\D{0,7}(?:(?<=m)[23])?|)"
+)
 
 
 def each(column: pd.Series, function: Callable[[Any], Any], dtype: Any = object) -> pd.Series:
@@ -22,54 +24,91 @@ def each(column: pd.Series, function: Callable[[Any], Any], dtype: Any = object)
     return pd.Series(results[codes], index=column.index, name=column.name, dtype=dtype)
 
 
-def tidy(column: pd.Series, settings: Settings) -> pd.Series:
-    """Return the column with its text tidied, and every mark of a gap made a gap."""
-    gaps = {"", *settings.gaps}
+def label(value: Any) -> str:
+    """Return a value as text, without what no eye can see: spacing, and how an accent is stored."""
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+
+
+def folded(value: Any) -> str:
+    """Return text without what the eye overlooks: also case, the width of letters, a full stop."""
+    return unicodedata.normalize("NFKC", label(value)).casefold().rstrip(".")
+
+
+def find(name: Any, names: Iterable[Any]) -> Any:
+    """Return the column of this name, or the only one that differs from it just in case."""
+    alike = [other for other in names if folded(other) == folded(name)]
+    exact = [other for other in alike if label(other) == label(name)] or alike
+    return exact[0] if len(exact) == 1 else None
+
+
+def tidy(column: pd.Series, settings: Any, as_text: bool) -> pd.Series:
+    """Return the column with its text tidied and respelt, and every mark of a gap made a gap."""
+    pairs = (gap if isinstance(gap, tuple) else (column.name, gap) for gap in settings.gaps)
+    gaps = {"", *(gap for name, gap in pairs if name == column.name)}
+    codes = {number(gap, settings.decimal) for gap in gaps} - {None}
 
     def cell(value: Any) -> Any:
-        if not isinstance(value, str):
-            return str(value) if isinstance(value, bool | np.bool_) else value
-        text = tidied(value)
-        text = settings.replace.get(text, text)
-        return None if text in gaps else text
-
-    return column if column.dtype.kind in "iufM" else each(column, cell)
-
-
-def numbers(column: pd.Series, settings: Settings) -> pd.Series:
-    plain = number(settings.decimal, settings.thousands).fullmatch
-
-    def cell(value: Any) -> float | None:
-        if not isinstance(value, str):
-            return float(value) if isinstance(value, int | float | np.number) else None
-        for unit in settings.units:
-            value = value.replace(unit, "").strip()
-        if not plain(value := value if value.isascii() else value.translate(_WIDE)):
+        text = settings.replace.get(old := label(value), old)
+        if text in gaps or codes and number(text, settings.decimal) in codes:  # -200 is -200.0
             return None
-        return float(value.replace(settings.thousands or "_", "").replace(settings.decimal, "."))
+        return text if text != old or isinstance(value, str | bool | np.bool_) else value
 
-    values = column.astype(float) if column.dtype.kind in "iuf" else each(column, cell, float)
-    return values.where(np.isfinite(values))
-
-
-def dates(column: pd.Series, form: str) -> pd.Series:
-    """Return the dates written in this form, or year first, which no one can misread."""
-    if column.dtype.kind != "M":
-        column = each(column, lambda v: v.isoformat() if isinstance(v, datetime.date) else str(v))
-    read = [pd.to_datetime(column, format=f, errors="coerce", utc=True) for f in (form, "ISO8601")]
-    return read[0].where(read[0].notna(), read[1]).dt.tz_localize(None)
+    if not (as_text or settings.replace):
+        with suppress(ValueError):
+            return (x := _at_once(column.mask(column.isin(gaps)), settings)).mask(x.isin(codes))
+    return column if column.dtype.kind == "M" else each(column, cell)
 
 
-def date_forms(text: list[str]) -> list[str]:
-    """Return the forms in which dates like these may be written."""
-    with warnings.catch_warnings(action="ignore"):
-        guesses = [guess_datetime_format(cell, first) for cell in text[:5] for first in (1, 0)]
-    orders = ("%d %m %y", "%m %d %y", "%d %b %y")  # pandas guesses no year of two digits
-    short = [order.replace(" ", mark) for order in orders for mark in "/.-"]
-    forms = [form for form in guesses if form and not form.startswith(("%Y-%d", "%Y/%d", "%Y.%d"))]
-    return list(dict.fromkeys(["ISO8601", *forms, *short, "%y-%m-%d"]))
+def _at_once(cells: pd.Series, settings: Any) -> pd.Series:
+    """Return the numbers of a column that can be nothing else, as most are. This is quick."""
+    if cells.dtype.kind not in "iuf":
+        there, form = cells.dropna(), settings.date_format or ""
+        text = "\n".join(["", *map(str, there.tolist()), ""])
+        text = text.translate(str.maketrans(".,", ",.")) if settings.decimal == "," else text
+        # 007 may be a code, 1.584 over a thousand, and 2020.10 a month.
+        unsure = not re.search(r"\.(\d\d?|\d{4,})\n", text) or re.fullmatch(r"%.\.%.", form)
+        if re.search(r"[^-0-9.\n]|\n0\d", text) or "." in text and unsure:
+            raise ValueError("These cells must be read one by one")
+        return pd.Series(text.split(), there.index, float, cells.name).reindex(cells.index)
+    return cells.astype(float)
 
 
-def label(value: Any) -> str:
-    """Return a value as text, with no .0 after a whole number."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+def amount(cell: Any, units: Iterable[str] = ()) -> tuple[str, str]:
+    """Return the digits of text such as -$1,200 or 7 kg, with their sign, and its unit."""
+    text, named = cell.translate(_WIDE) if isinstance(cell, str) else "", ""
+    for unit in sorted(units, key=len, reverse=True):
+        if unit in text:
+            text, named = text.replace(unit, "").strip(), unit + named
+    match = _AMOUNT.fullmatch(re.sub(r"^\((.+)\)$|^(.*\d)-$", r"-\1\2", text))  # as in accounts
+    return (match[1] + match[3], match[2] + match[4] + named) if match else ("", "")
+
+
+@functools.cache
+def _plain(decimal: str, thousands: str | None) -> tuple[re.Pattern[str], dict[int, Any]]:
+    """Return the pattern of a number with these marks, and what to change for float()."""
+    marks = "., '’".replace(decimal, "") if thousands is None else thousands
+    group = f"[{re.escape(marks)}]" if marks else "(?!)"
+    whole = rf"\d*|[1-9]\d{{0,2}}({group}\d{{2,3}})*{group}\d{{3}}"
+    pattern = re.compile(rf"[-+]?(?=[.,]?\d)({whole})([{decimal}]\d*)?([eE][-+]?\d+)?")
+    return pattern, str.maketrans(decimal, ".", marks)
+
+
+def number(cell: Any, decimal: str, thousands: str | None = None, units: Any = ()) -> float | None:
+    """Return a cell's number, whatever its unit. With no `thousands`, any other mark may group."""
+    if not isinstance(cell, str):
+        return float(cell) if isinstance(cell, int | float | np.number) else None
+    pattern, marks = _plain(decimal, thousands)
+    digits = pattern.fullmatch(cell) or pattern.fullmatch(amount(cell, units)[0])
+    return float(digits[0].translate(marks)) if digits else None
+
+
+def numbers(cells: pd.Series, settings: Any) -> pd.Series:
+    marks, typed = (settings.decimal, settings.thousands, settings.units), cells.dtype.kind in "iuf"
+    values = cells.astype(float) if typed else each(cells, lambda x: number(x, *marks), float)
+    return values.where(values.abs() < np.inf)
+
+
+def text_of(cells: pd.Series) -> list[str]:
+    return [x for x in cells.tolist() if isinstance(x, str)] if cells.dtype.kind == "O" else []

@@ -1,182 +1,119 @@
-"""Decide what each column is: a number, a date, a category, or left out."""
+"""What a column holds: numbers, dates or labels. Every cell must read in one way, and only one."""
 
-import dataclasses
-import datetime
 import re
-from collections import Counter
+import statistics
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from . import _cells
-from ._messages import Problem, some
-from ._patterns import ANY_DATE, WRITTEN
+from ._cells import amount, each, folded, label, number, numbers, text_of
+from ._dates import dates
+from ._messages import ask, few, holds, some
 from ._settings import Settings
 
-_ID = re.compile(r"(?i:(^|[\W_])id($|[\W_]))|[a-z]I[dD]$|^Unnamed: |编号|序号")
-_MAYBE_ID = re.compile(r"(?i)(^|[\W_])(no|nr|number|index|key|code)\W*$")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,]\d{3})?|0")
-_MARKS = [(d, t) for t in (None, ",", ".", " ", "'", "’") for d in ".," if d != t]
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # a small number, or over a thousand
+_OTHER = {".": ",", ",": "."}
+_MARKS = "settings.decimal = {!r}\nsettings.thousands = {!r}".format
 
 
 @dataclass
 class Column:
     values: pd.Series
     kind: str  # "number", "date" or "category"
-    form: str = ""  # how a date is written
+    form: str = ""  # a date's form, or a number's unit
     left_out: str = ""  # why
+    parts: tuple[str, ...] = ()  # those of a date that are used, such as its weekday
 
 
-def text_of(column: pd.Series) -> list[str]:
-    return [cell for cell in column.unique() if isinstance(cell, str)]
+def proven_mark(table: pd.DataFrame, settings: Settings) -> str | None:
+    """Return the decimal mark, if some numbers read with one alone, as 12.5 and 1.200,5 do."""
+    sample = table.iloc[:: len(table) // 2000 + 1]
+    cells = (cell for _, column in sample.items() for cell in set(text_of(column)))
+    reads = ([d for d in ".," if number(x, d, None, settings.units) is not None] for x in cells)
+    return statistics.mode([marks[0] for marks in reads if len(marks) == 1] or [None])
 
 
-def category(cells: pd.Series) -> Column:
-    return Column(_cells.each(cells, _cells.label), "category")
+def category(cells: pd.Series, settings: Settings, problems: list[str]) -> Column:
+    values = each(cells, lambda cell: re.sub(r"^(-?\d+)[.,]0+$", r"\1", label(cell)))  # 7.0 is 7
+    usual = {folded(x): x for x in values.value_counts().index[::-1]}
+    slips = {x: usual[folded(x)] for x in values.dropna().unique() if usual[folded(x)] != x}
+    if slips and cells.name not in settings.categories and 2 * len(usual) <= len(values):
+        why = f"{holds(values[values.isin(slips)])} beside {some(slips.values(), 3)}."
+        same = {"If these spellings mean the same": f"settings.replace |= {slips}"}
+        problems.append(ask(why, same, categories=[cells.name]))
+    return Column(values, "category")
 
 
 def interpret(
-    cells: pd.Series, values: pd.Series, settings: Settings, problems: list[Problem]
+    cells: pd.Series, values: pd.Series, settings: Settings, proven: bool, problems: list[str]
 ) -> Column:
-    """Return what a column of tidy cells holds. `values` are those that are plain numbers."""
+    """`values` are the tidy cells that read as numbers. `proven` says so of the decimal mark."""
     odd = cells[cells.notna() & values.isna()]
-    if odd.empty:
-        head = text_of(cells.head(1000))
-        codes = any(re.fullmatch(r"0\d\d+", cell) for cell in head)  # such as postcodes
-        whole = (values.dropna() % 1 == 0).all()
-        return category(cells) if codes and whole else Column(values, "number")
-    dated = _cells.each(odd, lambda v: isinstance(v, datetime.date) or bool(ANY_DATE.match(str(v))))
-    if dated.sum() > cells.count() / 2:
-        return _dates(cells, settings, problems)
-
-    # Numbers that share one unit, or have none, are numbers that were read as text.
-    matches = _cells.each(odd, lambda cell: WRITTEN.fullmatch(str(cell))).dropna()
-    units = Counter(match["before"] + match["after"] for match in matches)
-    bare, (unit, dressed) = units.pop("", 0), (units.most_common(1) or [("", 0)])[0]
-    words = odd.drop(matches.index)
-    share = (values.count() + bare + dressed) / cells.count()
-    mostly = share > 0.5 or (words.nunique() == 1 and cells.nunique() > 10)
-    ranks = len(units) > 1 and values.count() + bare == 0 and cells.nunique() <= 12  # 1st, 2nd
-    if ranks or not mostly or (words.nunique() > 10 and share < 0.9):
-        return category(cells)
-    problems.append(why_text(odd, words, unit))
-    return Column(values, "number")
+    if (len(odd) or settings.date_format) and (found := dates(cells, settings, problems)):
+        return Column(found[0], "date", found[1])
+    if _are_labels(cells, odd, settings):
+        return category(cells, settings, problems)
+    if settings.thousands is None and len(marked := grouped(cells, settings)):
+        # 1.584 beside 503 is in doubt. Beside 2.5 or 1584, its mark cannot group thousands.
+        rest = values.drop(marked.index).dropna()
+        unsure = not proven or rest.any() and settings.decimal in marked.iloc[0]
+        if unsure and ((rest % 1 == 0) & (rest < 1000)).all():
+            problems.append(ask_mark(marked))
+    return as_number(cells, values, settings, problems)
 
 
-def escape(cells: pd.Series) -> tuple[str, str]:
-    return "If the column holds labels:", f"settings.categories += {[cells.name]}"
+def _are_labels(cells: pd.Series, odd: pd.Series, settings: Settings) -> bool:
+    """Whether these are codes such as 01067, a few ranks such as 1st, or mostly not numbers."""
+    if odd.empty and any(re.fullmatch(r"0\d\d+", x) for x in text_of(cells.head(1000))):
+        return True
+    # What looks like a number has either decimal mark, and no unit or one of the two commonest.
+    words = odd.index[numbers(odd, Settings(decimal=_OTHER[settings.decimal])).isna()]
+    units = _units(cells.drop(words), settings)
+    like = cells[units.index[units.isin(["", *units.value_counts().index[:2]])]]
+    if cells.nunique() <= 12 and cells[units.index[units == ""]].nunique() < 3:
+        if len(odd) or units.nunique() > 1:
+            return True
+    return 2 * len(like) < cells.count() and 2 * like.nunique() <= cells.nunique()
 
 
-def why_text(odd: pd.Series, words: pd.Series, unit: str = "") -> Problem:
-    """Explain the `odd` cells among a column's numbers. `words` are those with no number."""
-    row, cell = next(iter((words if len(words) else odd).items()))
-    start, example = f"Column {odd.name!r} holds", f"{cell!r} in data row {row + 1}."
-    if not isinstance(cell, str):
-        return Problem("Mend or empty that cell", f"{start} numbers, but also {example}")
-    if len(words):
-        why = f"{start} text among its numbers: {example} If that row is a note, a total or units, "
-        why += "delete it, or list its line in skiprows."
-        paste = f"settings.gaps += {text_of(words)[:20]}"
-        return Problem("Mend these cells in the file, or call them gaps", why, paste, escape(odd))
-    why = f"{start} numbers that were read as text, such as {example}"
-    if unit:
-        return Problem("Name the unit", why, f"settings.units += {[unit]}", escape(odd))
-    cure = "In the file, use one decimal mark, a plain minus sign, and no other signs"
-    return Problem(cure, why, otherwise=escape(odd))
+def grouped(cells: pd.Series, settings: Settings) -> pd.Series:
+    """Return the cells such as 1.584, which can be read in two ways."""
+    text = set(filter(re.compile(r"[.,]\d{3}(?!\d)").search, text_of(cells)))
+    return cells[cells.isin([x for x in text if _GROUPED.fullmatch(amount(x, settings.units)[0])])]
 
 
-def _dates(cells: pd.Series, settings: Settings, problems: list[Problem]) -> Column:
-    text = [cell for cell in text_of(cells) if ANY_DATE.match(cell)]
-    forms = [form for form in (settings.date_format, *_cells.date_forms(text)) if form]
-    sample = pd.Series(cells.dropna().unique()[:2000], dtype=object)
-    counts = {form: _cells.dates(sample, form).count() for form in forms}
-    best = [form for form in forms if counts[form] == max(counts.values())]
-    best = best[:1] if best[0] in (settings.date_format, "ISO8601") else best
-    readings = {form: _cells.dates(cells, form) for form in best}
-    form = max(readings, key=lambda form: readings[form].count())
-    values = readings.pop(form)
-    rivals = [
-        f for f, v in readings.items() if v.count() == values.count() and not v.equals(values)
-    ]
-    if len(odd := cells[cells.notna() & values.isna()]):
-        why = f"Column {cells.name!r} holds dates, but not {some(odd.unique(), 3)}, "
-        why += f"first met in data row {odd.index[0] + 1}."
-        cure = "Write every date in one way, best as 2024-01-31, or leave the column out"
-        problems.append(Problem(cure, why, f"settings.drop += {[cells.name]}"))
-    elif rivals:
-        why = f"In column {cells.name!r}, dates such as {text[0]!r} can be read in two ways."
-        paste, other = (f"settings.date_format = {f!r}" for f in (form, rivals[0]))
-        cure = "Say in which order the day (%d), the month (%m) and the year come"
-        problems.append(Problem(cure, why, paste, ("Or:", other)))
-    return Column(values, "date", form)
+def ask_mark(cells: pd.Series) -> str:
+    mark, other = ".," if "." in amount(cells.iloc[0])[0] else ",."
+    answers = {f"If {mark!r} groups thousands": _MARKS(other, mark)}
+    why = f"{holds(cells)}, which can be read in two ways."
+    return ask(why, answers | {"If it marks decimals": _MARKS(mark, "")})
 
 
-def settle_marks(table: dict[Any, pd.Series], settings: Settings, least: int = 3) -> list[Problem]:
-    """Ask for the decimal and thousands marks if others read more, and try them on `settings`.
-
-    A column counts if it has at `least` this many different numbers.
-    """
-    sample = {n: [*filter(WRITTEN.fullmatch, text_of(c.head(300)))] for n, c in table.items()}
-    named = [(n, cell) for n, cells in sample.items() if len(cells) >= least for cell in cells]
-    pooled = pd.Series([cell for _, cell in named], dtype=object)
-    now = _cells.numbers(pooled, settings)
-    if now.notna().all():
-        return []
-    tried = {
-        (d, t): _cells.numbers(pooled, dataclasses.replace(settings, decimal=d, thousands=t))
-        for d, t in _MARKS
-    }
-    gains = [
-        m for m, v in tried.items() if v.count() > now.count() and v[now.notna()].notna().all()
-    ]
-    if not gains:
-        return []
-    first, *others = (m for m in gains if tried[m].count() == max(tried[g].count() for g in gains))
-    rivals = [marks for marks in others if not tried[marks].equals(tried[first])]
-    name, example = named[(now.isna() & tried[first].notna()).argmax()]
-    settings.decimal, settings.thousands = first
-    why = f"Numbers such as {example!r}, in column {name!r}, were read as text."
-    other = ("If that mark groups thousands:", _lines(*rivals[0])) if rivals else ("", "")
-    return [Problem("Name the decimal mark, and any other", why, _lines(*first), other)]
+def _units(cells: pd.Series, settings: Settings) -> pd.Series:
+    """Return the unit of each cell that is not a gap."""
+    if not text_of(cells := cells.dropna()):
+        return pd.Series("", cells.index, object)
+    return each(cells, lambda cell: amount(cell, settings.units)[1])
 
 
-def _lines(decimal: str, thousands: str | None) -> str:
-    second = f"\nsettings.thousands = {thousands!r}" if thousands else ""
-    return f"settings.decimal = {decimal!r}{second}"
-
-
-def may_be_thousands(cells: pd.Series, settings: Settings) -> tuple[Problem, bool] | None:
-    """Find a column such as 1.584, 2.310. It is likelier thousands than not if it also has 503."""
-    if settings.thousands is not None or cells.dtype.kind != "O":
-        return None
-    text, mark = text_of(cells), settings.decimal
-    if not all(map(_GROUPED.fullmatch, text)) or not (marked := [c for c in text if mark in c]):
-        return None
-    why = f"In column {cells.name!r}, {marked[0]!r} may mean {marked[0].replace(mark, '')}."
-    paste = _lines("," if mark == "." else ".", mark)
-    other = "If it marks decimals:", "settings.thousands = ''"
-    likely = len(marked) < len(text)
-    return Problem(f"If {mark!r} groups thousands, say so", why, paste, other), likely
-
-
-def why_useless(column: Column) -> str:
-    """Return why a column cannot help to predict, or nothing."""
-    values = column.values.dropna()
-    different = values.nunique()
-    if different == 0:
-        return "empty"
-    if different == 1 and (column.kind != "category" or len(values) == len(column.values)):
-        return "constant"
-    if column.kind == "category":
-        return "identifier or free text" if different > max(len(values) / 2, 12) else ""
-    if column.kind == "date" or different < 10 or (values % 1 != 0).any():
-        return ""
-    dense = different == len(values) and np.ptp(values.to_numpy()) < 1.1 * len(values)
-    if dense or (values.diff() == 1).mean() > 0.9:
-        return "row number"
-    long = different == len(values) and values.min() >= 1e7 and values.max() < 2 * values.min()
-    name = str(values.name)
-    named = _ID.search(name) or (_MAYBE_ID.search(name) and different == len(values))
-    return "identifier" if long or named else ""
+def as_number(
+    cells: pd.Series, values: pd.Series, settings: Settings, problems: list[str], known: Any = None
+) -> Column:
+    """Check that the cells are all numbers, of one unit. A model knows that of its training."""
+    units, other = _units(cells[values.notna()], settings), _OTHER[settings.decimal]
+    unit = known or next(filter(None, units.value_counts().index), "")
+    name = [cells.name] if known is None else []  # a model cannot drop a column
+    if len(odd := cells.dropna().drop(units.index[units.isin(["", unit])]).map(label)):
+        why = f"{holds(odd)} among numbers" + (f" in {unit!r}." if unit else ".")
+        why += " In the file, use one unit, and a plain minus sign."
+        swapped = number(odd.iloc[0], other) is not None and pd.isna(values[odd.index[0]])
+        marks = {"If the marks are the other way round": _MARKS(other, settings.decimal)}
+        lines = marks if swapped else {}
+        problems.append(ask(why, lines, gaps=few(odd, 20), categories=name, drop=name))
+    bare = units.index[units == ""]
+    mixed = known == "" or values[bare].any() and (known is None or text_of(cells[bare]))
+    if unit and mixed and not any(x in unit for x in settings.units):
+        why = f"Column {cells.name!r} has numbers in {unit!r}, and others with no unit."
+        problems.append(ask(why, units=[unit], categories=name))
+    return Column(values, "number", unit)

@@ -1,10 +1,21 @@
-"""What stops a run: messages that put the cure first, and the mark of a table not yet read."""
+"""What stops a run: a cause with a line for each answer, and the mark of a table not yet read."""
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from IPython import get_ipython
+
+_IF = {
+    "gaps": "If that marks a gap",
+    "units": "If the others are in that unit too",
+    "categories": "If these are labels, just as they are written",
+    "keep": "To use that as it is",
+    "drop": "To leave the column out",
+    "drop_rows": "To leave those rows out",
+    "keep_rows": "If they are real points",
+}
+_PASTE = "Paste one answer to each below `settings = Settings()`, in the cell that reads this file."
 
 
 class TableError(ValueError):
@@ -14,33 +25,38 @@ class TableError(ValueError):
         return str(self).split("\n")
 
 
-class Problem(NamedTuple):
-    """What to do, why, and lines that can be pasted into the marked cell as they stand."""
-
-    cure: str
-    why: str
-    paste: str = ""
-    otherwise: tuple[str, str] = ("", "")  # another reading of the table, and its line
-
-    def __str__(self) -> str:
-        cure = self.cure + (":" if self.paste else ".")
-        return "\n".join(filter(None, [cure, self.paste, self.why, *self.otherwise]))
+def ask(why: str, answers: dict[str, str] | None = None, **added: list[Any]) -> str:
+    """Return a cause, then each answer with its line. `added` has what to add to a setting."""
+    lines = {case: line for case, line in (answers or {}).items() if line}
+    lines |= {_IF[key]: f"settings.{key} += {x}" for key, x in added.items() if 0 < len(x) < 2000}
+    return "\n".join([why, *(f"{case}:\n{line}" for case, line in lines.items())])
 
 
-def stop(*problems: Problem) -> NoReturn:
-    """Raise all the problems in one message."""
-    parts = [str(problem) for problem in dict.fromkeys(problems)]
-    if len(parts) > 1:
-        parts = [f"({n} of {len(parts)}) {part}" for n, part in enumerate(parts, 1)]
-    if any(problem.paste or problem.otherwise[1] for problem in problems):
-        parts.append("Paste an offered line into the marked cell, below its settings, and run it.")
-    raise TableError("\n\n".join(parts)) from None
+def stop(*problems: str) -> None:
+    """Raise the problems, if there are any, in one message. Those with one cure are told as one."""
+    causes: dict[str, list[str]] = {}
+    for problem in problems:
+        causes.setdefault(problem.split("\n")[:3][-1], []).append(problem)
+    told = [[x.split("\n")[0] for x in alike[:-1]] + alike[-1:] for alike in causes.values()]
+    if message := "\n\n".join(map("\n".join, told)):
+        raise TableError(f"{message}\n\n{_PASTE}" if ":\n" in message else message) from None
 
 
 def some(items: Iterable[Any], most: int = 8) -> str:
-    items = list(items)
-    more = f" and {len(items) - most} more" if len(items) > most else ""
-    return ", ".join(map(repr, items[:most])) + more
+    shown = [f"{item!r:.60}" for item in items]
+    more = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def few(cells: Any, most: int) -> list[Any]:
+    """Return the different values, if they are few enough to be marks of gaps."""
+    return cells.unique().tolist() if cells.nunique() <= most else []
+
+
+def holds(cells: Any) -> str:
+    """Start a sentence on these cells of a column. The index numbers the rows, and names them."""
+    shown = some(cells.drop_duplicates().tolist(), 3)
+    return f"Column {cells.name!r} holds {shown} (first in {cells.index.name} {cells.index[0]})"
 
 
 class _Unread(TableError, AttributeError):

@@ -1,6 +1,7 @@
-"""The steps of the pipeline that turn rows of a table into points."""
+"""The steps of the pipeline that turn rows of a table into points. Saved models name `ByName`."""
 
 import re
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import pandas as pd
@@ -10,24 +11,29 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from skrub import TableVectorizer
 
-from . import _cells
-from ._header import find
-from ._messages import Problem, some, stop
+from ._cells import each, label
+from ._columns import Column
+from ._later import reread, summary
+from ._roles import MOST_CATEGORIES, part_of
 from ._settings import Settings
 
-MOST_CATEGORIES = 30  # the rarest of a column's categories share the last coordinate
 
-
+@dataclass(eq=False, repr=False)
 class ByName(TransformerMixin, BaseEstimator):
-    """Take the columns by name, as text or already converted, and read them as in training.
+    """Take the columns by name, as text or already converted, and read them as in training."""
 
-    `kinds` gives each column's kind and, for a date, its form. `table_key` names the table.
-    """
+    kinds: dict[str, tuple[str, str]]  # each column's kind and form
+    settings: Settings
+    table_key: str
+    seen: dict[str, Any]  # each column's labels or range, to check a later table against
+    parts: dict[str, Any]  # those of each column that are used, where "" is the whole
 
-    def __init__(
-        self, kinds: dict[str, tuple[str, str]], settings: Settings, table_key: str
-    ) -> None:
-        self.kinds, self.settings, self.table_key = kinds, settings, table_key
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "seen" not in state:  # from 0.2.0, whose marks and centuries were fixed
+            old = state["settings"]
+            state |= {"seen": {}, "parts": {}}
+            state["settings"] = replace(old, thousands=old.thousands or "", last_year=2068)
+        super().__setstate__(state)
 
     def fit(self, table: pd.DataFrame, y: Any = None) -> Self:
         # skrub works in float32, which would lose a small spread about a large value.
@@ -39,49 +45,38 @@ class ByName(TransformerMixin, BaseEstimator):
         read[self.origin_.index] -= self.origin_
         return read
 
-    def _read(self, table: pd.DataFrame) -> pd.DataFrame:
-        if not isinstance(table, pd.DataFrame):
-            why = f"The model finds columns by name, and got a {type(table).__name__}."
-            stop(Problem("Give a DataFrame, such as table.iloc[[0]] for one row", why))
-        names = [str(name) for name in table.columns]
-        places = {name: find(name, names) for name in self.kinds}
-        if missing := [name for name, place in places.items() if place is None]:
-            why = f"The model needs {some(missing)}, and the table has {some(names, 30)}."
-            stop(Problem("Add the missing columns, empty if need be", why))
-        table = table.set_axis(names, axis=1).reset_index(drop=True)
-        return pd.DataFrame({name: self._column(name, table[at]) for name, at in places.items()})
+    def made_from(self, name: str) -> dict[str, str]:
+        """Return the columns that one becomes, with the part of a date that each holds."""
+        return {f"{name} ({part})" if part else name: part for part in self.parts.get(name, [""])}
 
-    def _column(self, name: str, cells: pd.Series) -> pd.Series:
-        (kind, form), cells = self.kinds[name], _cells.tidy(cells, self.settings)
-        if kind == "category":
-            return _cells.each(cells, _key).fillna("(gap)").astype("category")
-        if kind == "date":
-            values = (_cells.dates(cells, form) - pd.Timestamp(0)) / pd.Timedelta(days=1)
-        else:
-            values = _cells.numbers(cells, self.settings)
-        if len(odd := cells[cells.notna() & values.isna()]):
-            why = f"Column {name!r} holds {odd.iloc[0]!r}, in data row {odd.index[0] + 1}."
-            stop(Problem(f"Write each {kind} as in the table that trained the model", why))
-        return values
+    def _read(self, table: pd.DataFrame) -> pd.DataFrame:
+        read = reread(table, self.kinds, self.settings, self.seen)
+        made = {new: _part(read[n], part) for n in read for new, part in self.made_from(n).items()}
+        return pd.DataFrame(made).reset_index(drop=True)
+
+
+def _part(x: pd.Series, part: str) -> pd.Series:
+    x = part_of(x, part) if part else x
+    if x.dtype.kind == "O":
+        return each(x, _key).fillna("(gap)").astype("category")
+    return (x - pd.Timestamp("1970")) / pd.Timedelta(days=1) if x.dtype.kind == "M" else x
+
+
+def preparation(used: dict[str, Column], settings: Settings, table_key: str) -> Pipeline:
+    """Standardise each number, fill its gaps with the mean and flag them; one-hot each category."""
+    kinds = {name: (column.kind, column.form) for name, column in used.items()}
+    parts = {name: c.parts if c.left_out else ("", *c.parts) for name, c in used.items()}
+    by_name = ByName(kinds, settings, table_key, {n: summary(c) for n, c in used.items()}, parts)
+    fill = SimpleImputer(strategy="constant", add_indicator=True, keep_empty_features=True)
+    hot = OneHotEncoder(
+        handle_unknown="ignore", max_categories=MOST_CATEGORIES, sparse_output=False
+    )
+    numeric = make_pipeline(StandardScaler(), fill)
+    vectorise = TableVectorizer(numeric=numeric, low_cardinality=hot, high_cardinality=hot)
+    return make_pipeline(by_name, vectorise)
 
 
 def _key(value: Any) -> str:
     """Spell a category alike, whether or not pandas has made 007 into 7, or TRUE into True."""
-    text = re.sub(r"^0+(?=\d+$)", "", _cells.label(value))
+    text = re.sub(r"^0+(?=\d+$)", "", label(value))
     return text.title() if text.lower() in ("true", "false") else text
-
-
-def preparation(by_name: ByName) -> Pipeline:
-    """Standardise each number, fill its gaps with the mean and flag them; one-hot each category."""
-    fill = SimpleImputer(
-        strategy="constant", fill_value=0, add_indicator=True, keep_empty_features=True
-    )
-    one_hot = OneHotEncoder(
-        handle_unknown="ignore", max_categories=MOST_CATEGORIES, sparse_output=False
-    )
-    vectorise = TableVectorizer(
-        numeric=make_pipeline(StandardScaler(), fill),
-        low_cardinality=one_hot,
-        high_cardinality=one_hot,
-    )
-    return make_pipeline(by_name, vectorise)

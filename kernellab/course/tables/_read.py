@@ -1,104 +1,114 @@
-"""A file to a DataFrame of its cells as written: one pandas call, and its errors in plain words."""
+"""A source to a table of cells: find the header, and check that every row fits it."""
 
-import csv
-import os
-import warnings
-import zipfile
+import statistics
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from ._messages import Problem, TableError, some, stop
-from ._patterns import tidied
-from ._settings import Settings
+from ..._numerics import warn
+from ._cells import find, label, number
+from ._file import TOP, Rows, require_size, sheet_rows, text_rows
+from ._messages import ask, some, stop
+from ._settings import Settings, checked, stated
 
-MOST_ROWS, MOST_COLUMNS, MOST_CELLS, MOST_MEGABYTES = 200_000, 1_000, 5_000_000, 200
-_ENCODINGS = """settings.encoding = "cp1252"  # from Excel in western Europe or America
-settings.encoding = "gbk"  # from Excel in Chinese
-settings.encoding = "utf-16"  # from Excel's Unicode text"""
-_EVEN = (
-    "Check the settings, and give every line of the file as many fields as the header. "
-    "If commas also mark decimals, save it with semicolons"
-)
-
-
-class Malformed(TableError):
-    """The lines of the file do not make a table."""
+_OF_FILES = {"encoding", "sep", "sheet", "skiprows"}
 
 
 def read_table(source: Any, settings: Settings | None = None) -> pd.DataFrame:
     """Return the cells of a CSV or .xlsx file, given by its path, or of a DataFrame.
 
-    Text stays text, so that 1.10 is not yet 1.1. Rows that are wholly empty are left out.
+    Text stays text, so that 1.10 is not yet 1.1. An empty row among the others stays, so that
+    predictions line up with the file. The settings travel with the table, to the model.
     """
-    settings = settings or Settings()
-    table = source if isinstance(source, pd.DataFrame) else _cells(source, settings)
-    rows, columns = table.shape
-    if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
-        _too_large(f"has {'over ' * (rows > MOST_ROWS)}{min(rows, MOST_ROWS):,} rows", columns)
-    if settings.names and len(settings.names) != columns:
-        why = f"It lists {len(settings.names)} names, and the table has {columns} columns."
-        stop(Problem("Correct settings.names", why))
-    table = table.set_axis([tidied(str(x)) for x in settings.names or table.columns], axis=1)
-    table = table[~(table.isna() | table.isin(["", " "])).all(axis=1).to_numpy()]
-    return table.iloc[: max(len(table) - settings.skipfooter, 0)].reset_index(drop=True)
+    problems: list[str] = []
+    table, lines, _ = read(source, settings := checked(settings), problems)
+    stop(*problems)
+    if settings.skipfooter or settings.drop_rows:
+        warn("The rows that skipfooter and drop_rows name were not read.", UserWarning)
+    table = table.reindex(lines).reset_index(drop=True)
+    table.attrs["settings"] = stated(settings)
+    return table
 
 
-def is_workbook(source: Any) -> bool:
-    return str(source).lower().endswith((".xlsx", ".xlsm"))
+def read(source: Any, settings: Settings, problems: list[str], target: Any = None) -> Any:
+    """Return the rows that hold something, by number; the numbers with empty rows; the sheet."""
+    frame, book = isinstance(source, pd.DataFrame), str(source).lower().endswith((".xlsx", ".xlsm"))
+    idle = _OF_FILES if frame else {"encoding", "sep"} if book else {"sheet"}
+    for key in idle & stated(settings).keys():
+        stop(f"This kind of source has no use for settings.{key}. Delete that line.")
+    top, sheet = 0, ""
+    if frame:
+        table = source.set_axis(rows := pd.RangeIndex(1, len(source) + 1, name="data row"))
+        table = table[~(table.isna() | table.isin([""])).all(axis=1)]
+    else:
+        file = source if hasattr(source, "seek") else _located(Path(str(source)).expanduser())
+        if book:
+            rows, sheet = sheet_rows(file, settings, target)
+        if not (rows := rows if book else text_rows(file, settings)):
+            stop("The table is empty. Check the file, and settings.skiprows.")
+        top = min(rows) - 1 if settings.names else _header(rows, target)
+        table = _table(rows, top, settings, book or settings.ragged, problems)
+    if absent := [n for n in settings.drop_rows + settings.keep_rows if n <= top or n not in rows]:
+        stop(f"The settings name row {some(absent)}, and the table has no data there.")
+    require_size(rows=len(table), columns=table.shape[1], cells=table.size)
+    if len(given := [*map(label, settings.names or table.columns)]) != table.shape[1]:
+        stop(f"settings.names has {len(given)} names, and the table {table.shape[1]} columns.")
+    if given.count(target) > 1:
+        stop(f"The header has {target!r} twice. Rename or delete one of them in the file.")
+    names = [f"{x}.{given[:n].count(x)}" if x in given[:n] else x for n, x in enumerate(given)]
+    table.columns = [names[n] if x else f"Unnamed: {n}" for n, x in enumerate(given)]  # as pandas
+    if any(number(name, ".") is None for name in given):  # or a row might equal it by chance
+        table = table[~table.eq(given).fillna(False).all(axis=1)]  # repeats of the header
+    table = table.iloc[: max(len(table) - settings.skipfooter, 0)]
+    skipped = [n + 1 for n in settings.skiprows] if isinstance(settings.skiprows, list) else []
+    lines = pd.RangeIndex(top + 1, max(table.index, default=0) + 1)
+    lines = lines.difference(skipped + settings.drop_rows)
+    return table[table.index.isin(lines)], lines, sheet
 
 
-def located(source: Any) -> Any:
-    """Return the path of a file that exists and is not too large, or an open file, rewound."""
-    if hasattr(source, "seek"):
-        source.seek(0)
-        return source
-    if not isinstance(source, str | os.PathLike):
-        stop(Problem("Set source to a file's path, in quotes", f"It is {source!r:.60}."))
-    path = Path(source).expanduser().absolute()
+def _located(path: Path) -> Path:
     if not path.is_file():
-        near = [p.name for p in path.parent.glob("*") if p.suffix.lower() in (".csv", ".xlsx")]
-        why = f"Looked for {path}, and found no such file."
-        why += f" That folder holds {some(sorted(near))}." if near else ""
-        stop(Problem("Upload the file to the notebook's folder, or correct source", why))
+        near = some(sorted(p.name for p in path.parent.glob("*") if p.suffix in (".csv", ".xlsx")))
+        stop(f"There is no file {path.absolute()}. That folder's tables: {near or 'none'}.")
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        stop(Problem("Save the table as .xlsx or CSV", f"{path.suffix} files cannot be read."))
-    if not path.stat().st_size:
-        stop(Problem("Save or upload the file again", f"{path} is empty."))
-    if path.stat().st_size > MOST_MEGABYTES * 1e6:
-        _too_large(f"takes {path.stat().st_size / 1e6:,.0f} MB")
+        stop(f"Save the table as .xlsx or CSV. {path.suffix} files cannot be read.")
+    require_size(bytes=path.stat().st_size)
     return path
 
 
-def _too_large(size: str, columns: int = 0) -> None:
-    why = (
-        f"The limits are {MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns, {MOST_CELLS:,} cells and "
-        f"{MOST_MEGABYTES} MB. This table {size}{f' of {columns:,} columns' if columns else ''}."
-    )
-    stop(Problem("Save a random sample of the rows, or fewer columns, in a new file", why))
+def _header(rows: Rows, target: Any) -> int:
+    """Return the first row that is over half full, unless a later one has the target's name."""
+    filled = {n: sum(bool(label(cell)) for cell in rows[n]) for n in islice(rows, TOP)}
+    full = [n for n in filled if filled[n] > max(filled.values()) / 2]
+    top = next((n for n in full if target and find(target, set(rows[n]))), full[0])
+    if any(filled[n] >= filled[top] for n in full if n < top):
+        line = {"If that is the header": f"settings.skiprows = {top - 1}"}
+        stop(ask(f"Row {top} has {target!r}, below rows that may be a title or data.", line))
+    return top
 
 
-def _cells(source: Any, settings: Settings, index_col: bool | None = None) -> pd.DataFrame:
-    source = located(source)
-    options: dict[str, Any] = {"dtype": object, "keep_default_na": False, "nrows": MOST_ROWS + 1}
-    options |= {"skiprows": settings.skiprows, "header": None if settings.names else 0}
-    try:
-        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-            if is_workbook(source):
-                return pd.read_excel(source, settings.sheet, engine="openpyxl", **options)
-            options |= {"sep": settings.sep, "encoding": settings.encoding, "index_col": index_col}
-            table = pd.read_csv(source, engine="python", skipinitialspace=True, **options)
-    except (UnicodeError, LookupError) as error:
-        why = f"It cannot be read as {settings.encoding}: {error}."
-        stop(Problem("Name the file's encoding, with one of these lines", why, _ENCODINGS))
-    except zipfile.BadZipFile:
-        stop(Problem("Save the file again, as .xlsx or CSV", "It is not a workbook."))
-    except (ValueError, TypeError, csv.Error, pd.errors.ParserWarning) as error:
-        raise Malformed(Problem(_EVEN, f"pandas says: {error}")) from None
-    # Where rows are longer than the header, pandas takes their first fields for R's row names.
-    if index_col is None and table.iloc[:, -1].eq("").all():  # but these end in a separator
-        return _cells(source, settings, index_col=False)
-    if table.index.nlevels > 1 or table.index.has_duplicates:
-        raise Malformed(Problem(_EVEN, "The rows have more fields than the header."))
-    return table
+def _table(rows: Rows, top: int, settings: Settings, ragged: bool, problems: list[str]) -> Any:
+    """Return the rows below the header, once it is sure that each cell is in its column."""
+    header = not settings.names
+    names, rows = settings.names or rows[top], {n: row for n, row in rows.items() if n > top}
+    widths = [*map(len, rows.values())] or [len(names)]
+    width = max(len(names), *widths) if ragged else statistics.mode(widths)
+    require_size(cells=len(rows) * width)
+    last = max((n for n in rows if len(rows[n]) > 1), default=0)  # notes may follow it
+    odd = {n for n in rows if len(rows[n]) != width and n <= last and not ragged}
+    cells = {n: row + [""] * (width - len(row)) for n, row in rows.items() if n not in odd}
+    table = pd.DataFrame([*cells.values()], pd.Index(cells, name="row"), range(width), dtype=object)
+    while table.shape[1] > len(names) and table.iloc[:, -1].eq("").all():
+        table = table.iloc[:, :-1]  # each line ends in a separator
+    if header and not ragged and table.shape[1] - 1 == len(names) > 1 and table[0].is_unique:
+        table = table.iloc[:, 1:]  # R gives its rows' names no heading
+    cure = {"If cells are missing or empty only at the ends of rows": "settings.ragged = True"}
+    if header and not ragged and (len(names) < table.shape[1] or any(names[width:])):
+        why = f"The header has {len(names)} fields, and most rows have {width}. If commas also "
+        stop(ask(why + "mark decimals, save the file with semicolons.", cure))
+    if bad := sorted(odd - set(settings.drop_rows)):
+        why = f"Most rows have {width} fields, but not row {some(bad)}, so a cell may have slipped "
+        problems.append(ask(why + "into the wrong column. Mend the file.", cure, drop_rows=bad))
+    return table.set_axis([*names, *[""] * width][: table.shape[1]], axis=1)

@@ -1,55 +1,68 @@
 """Which rows train and which test, and how the training rows take turns to be held out."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from sklearn.model_selection import GroupKFold, GroupShuffleSplit, train_test_split
+from scipy import sparse
+from sklearn.model_selection import GroupKFold, train_test_split
 
-from ._messages import Problem, stop
+from ._columns import Column
+from ._messages import ask, stop
 from ._settings import Settings
 
-Rows = NDArray[np.intp]
-Folds = list[tuple[Rows, Rows]]
+
+def split(features: dict[str, Column], target: Column, settings: Settings) -> tuple[Any, ...]:
+    """Return the training rows, the test rows, any folds of the former, and the latter's groups."""
+    y, by = target.values, settings.split_by_group or settings.split_by_time
+    if by and len(gaps := y.index[features[by].values.isna()]):
+        stop(ask(f"{by!r} splits the rows, and has {len(gaps)} gap(s).", drop_rows=gaps.tolist()))
+    if settings.split_by_time:
+        train, test, folds = _by_time(features[settings.split_by_time].values)
+        return train, test, folds, test
+    used = pd.concat([y, *(c.values for c in features.values() if not c.left_out)], axis=1)
+    keys = [c.values for n, c in features.items() if n == by or "identifier" in c.left_out]
+    groups = _groups(used, keys)
+    train, test, folds = _by_group(groups, y if target.kind == "category" else None)
+    return train, test, folds, groups[test]
 
 
-def split(
-    table: pd.DataFrame, target: str, classes: bool, settings: Settings
-) -> tuple[Rows, Rows, Folds | None]:
-    """Return training rows, test rows, and folds of the former unless rows are independent."""
-    if not (name := settings.split_by_group or settings.split_by_time):
-        counts = table[target].value_counts()
-        even = classes and counts.min() >= 2 and len(counts) <= len(table) / 4
-        rows, strata = np.arange(len(table)), table[target] if even else None
-        train, test = train_test_split(rows, test_size=0.25, random_state=0, stratify=strata)
-        return train, test, None
+def _groups(records: pd.DataFrame, identifiers: list[pd.Series]) -> Any:
+    """Number the sets of rows that share an identifier, or are copies of one record."""
+    codes, N = records.apply(lambda x: pd.factorize(x)[0] + 1), len(records)
+    # Where columns have few values, rows are equal by chance, and those are no copies.
+    expected = N * codes.apply(lambda x: (np.bincount(x)[x] - 1) / N).prod(axis=1)
+    keys = [pd.util.hash_pandas_object(codes, index=False).rank().where(expected < 1), *identifiers]
+    row = pd.Series(np.arange(N))
+    firsts = [row.groupby(key.to_numpy()).transform("min").fillna(row).astype(int) for key in keys]
+    links = sum(sparse.coo_matrix((np.ones(N), (row, first)), (N, N)) for first in firsts)
+    return sparse.csgraph.connected_components(links, directed=False)[1]
 
-    by = table[name]
-    if by.isna().any():
-        why = f"{name!r} splits the rows, and has {by.isna().sum()} gap(s)."
-        stop(Problem("Fill its gaps in the file, or delete their rows", why))
-    if settings.split_by_time and by.dtype.kind == "O":
-        why = f"{name!r} holds text, such as {by.iloc[0]!r}, which has no order in time."
-        stop(Problem("Split by a column of dates or numbers", why))
-    codes = pd.factorize(by, sort=True)[0]
-    if codes.max() + 1 < (least := 5 if settings.split_by_group else 3):
-        why = f"{name!r} has {codes.max() + 1} value(s), and to fit, choose and test needs {least}."
-        stop(Problem("Split by another column", why))
 
-    if settings.split_by_group:
-        train, test = next(
-            GroupShuffleSplit(1, test_size=0.25, random_state=0).split(codes, groups=codes)
-        )
-        train = np.random.default_rng(0).permutation(train)
-        folds = GroupKFold(min(5, len(set(codes[train])))).split(train, groups=codes[train])
-        return train, test, list(folds)
+def _by_group(groups: Any, classes: Any) -> tuple[Any, Any, Any]:
+    """Return training rows, test rows, and folds of the former unless each row is its own group."""
+    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
+    if (G := len(sizes)) < 5:
+        stop(f"The rows that belong together make {G} group(s). To fit, choose and test needs 5.")
+    strata = None if classes is None else classes.iloc[firsts]
+    if strata is not None and (strata.value_counts().min() < 2 or strata.nunique() > G / 4):
+        strata = None
+    a, b = train_test_split(np.arange(G), test_size=0.25, random_state=0, stratify=strata)
+    order = np.argsort(np.argsort(np.r_[a, b])[groups], kind="stable")
+    train, test = np.split(order, [sizes[a].sum()])
+    folds = GroupKFold(min(5, len(a))).split(train, groups=groups[train])
+    return train, test, list(folds) if G < len(groups) else None
 
-    # Cut between times, never within one. Each fold is fitted on the past alone.
+
+def _by_time(times: pd.Series) -> tuple[Any, Any, Any]:
+    """Cut between times, never within one. Each fold is fitted on the past alone."""
+    if times.dtype.kind == "O" or times.nunique() < 3:
+        stop(f"To split by time, {times.name!r} must hold three or more dates or numbers.")
+    codes = pd.factorize(times, sort=True)[0]
     order = np.argsort(codes, kind="stable")
     cut = max(codes[order[len(order) * 3 // 4]], 2)
     train, test = order[codes[order] < cut], order[codes[order] >= cut]
-    times = codes[train]
-    cuts = sorted({max(times[len(times) * fifths // 5], 1) for fifths in (2, 3, 4)} | {cut})
-    spans = [
-        (times < start, (times >= start) & (times < end)) for start, end in zip(cuts, cuts[1:])
-    ]
+    t = codes[train]
+    cuts = sorted({max(t[len(t) * fifths // 5], 1) for fifths in (2, 3, 4)} | {cut})
+    spans = [(t < start, (t >= start) & (t < end)) for start, end in zip(cuts, cuts[1:])]
     return train, test, [(np.flatnonzero(past), np.flatnonzero(held)) for past, held in spans]

@@ -1,7 +1,7 @@
 """The printed parts of a study: what was read, and how the models did."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,8 @@ import pandas as pd
 
 from ..._numerics import Array
 from ._columns import Column
-from ._messages import some
-from ._prepare import MOST_CATEGORIES
-from ._survey import Survey
+from ._messages import ask, some
+from ._roles import MOST_CATEGORIES, coded, explained
 
 
 def aligned(rows: Sequence[Sequence[Any]]) -> str:
@@ -37,20 +36,33 @@ def _range(column: Column) -> str:
     if column.kind == "category":
         names = shortened(sorted(values.unique()))
         shared = len(names) > MOST_CATEGORIES and not column.left_out
-        return some(names, 3) + "; the rarest count as one" * shared
-    form = "%Y-%m-%d" if column.kind == "date" else ".7g"
+        return some(names, 3) + ("; the rarest count as one" if shared else "")
+    if column.kind == "number":
+        return f"{values.min():.7g} to {values.max():.7g} {column.form}"
+    form = "%H:%M" if column.form.startswith(("%H", "%I")) else "%Y-%m-%d"
     return f"{values.min():{form}} to {values.max():{form}}"
 
 
-def columns(found: Survey) -> str:
+def columns(found: dict[str, Column], target: Column, unlabelled: int) -> str:
     rows: list[Sequence[Any]] = [("column", "treated as", "gaps", "range")]
-    for name, column in found.columns.items():
+    for name, column in found.items():
         kind = f"left out: {column.left_out}" if column.left_out else column.kind
-        gaps = column.values.isna().sum()
-        if name == found.target:
-            kind, gaps = f"target: {column.kind}", found.unlabelled
-        rows.append((name, kind, gaps, _range(column)))
+        kind, gaps = ", with its ".join([kind, *column.parts]), column.values.isna().sum()
+        role = (f"target: {kind}", unlabelled) if column is target else (kind, gaps)
+        rows.append((name, *role, _range(column)))
     return aligned(rows)
+
+
+def warnings(features: dict[str, Column], target: Column) -> Iterator[str]:
+    """Yield what leaves the numbers right, but may mislead a reader of them."""
+    counts, Y = target.values.value_counts(), coded(target)
+    if target.kind == "category" and len(rare := counts[counts < max(8, counts.max() / 20)]):
+        why = f"Rare: {some(rare.index)}, with as few as {rare.min()} of {len(Y):,} rows."
+        yield f"Warning. {why} Read each class's recall. If the target is an amount, regress."
+    near = 0.997 - 6 / len(Y) ** 2  # pairs of neighbouring ranks leave that much unexplained
+    for name in (name for name in features if explained(features[name].values, 2, Y) > near):
+        why = f"Warning. {name!r} alone nearly settles the target. Is it known when you predict?"
+        yield ask(why, drop=[name])
 
 
 def standard_error(values: Array, groups: Any) -> float:
@@ -62,10 +74,7 @@ def standard_error(values: Array, groups: Any) -> float:
 def comparison(losses: dict[str, Array], groups: Any, classes: bool) -> str:
     form, heading = (".1%", "wrong") if classes else (".4g", "mean squared error")
     rows = [("on the test set", heading, "standard error")]
-    gaps = {
-        f"Gaussian minus {name}": losses["Gaussian"] - losses[name]
-        for name in ("constant", "linear")
-    }
+    gaps = {f"Gaussian minus {b}": losses["Gaussian"] - losses[b] for b in ("constant", "linear")}
     for name, loss in (losses | gaps).items():
         rows.append((name, f"{loss.mean():{form}}", f"{standard_error(loss, groups):{form}}"))
     gap = gaps["Gaussian minus linear"]

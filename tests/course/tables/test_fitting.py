@@ -10,14 +10,15 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from course.tables.flats import fitted
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.metrics import recall_score
 from sklearn.model_selection import GroupKFold, LeaveOneOut, cross_val_predict
-from sklearn.pipeline import make_pipeline
 
 import kernellab as kl
-from kernellab.course.tables import Settings, Study, _ridge, _search, _words, read_table
+from kernellab import _progress
+from kernellab.course.tables import Settings, Study, _search, _words, read_table
 from kernellab.course.tables._search import Classifier, Regressor
 from tools import lessons
 
@@ -34,17 +35,10 @@ def visits(N=120):
     table = pd.DataFrame({"dose": X[:, 0].round(4), "noise": rng.normal(size=N).round(4)})
     table["ward"] = rng.choice(["007", "east", "west"], N)
     table["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 30, N), "D")
-    table["patient"] = rng.integers(0, 9, N)
+    table["doctor"] = rng.integers(0, 9, N)
     table["y"] = (np.sin(2 * X[:, 0]) + 2 * (table["ward"] == "007") + y / 50).round(4)
     table.loc[::17, "noise"] = np.nan
     return table
-
-
-def fitted(own):
-    prepare = own.preparation()
-    X = prepare.fit_transform(own.train)
-    fits = {name: make_pipeline(prepare, f.fit(X, own.y)) for name, f in own.candidates().items()}
-    return fits, own.choose(fits)
 
 
 @pytest.fixture(scope="module")
@@ -79,21 +73,24 @@ def test_the_linear_classifier_is_scikit_learns_at_any_size(monkeypatch, most):
     assert ours.tolist() == RidgeClassifier(30.0).fit(X + 2, y).predict(X_new + 2).tolist()
 
 
-def test_nystrom_in_blocks_is_scikit_learns_on_the_same_landmarks(monkeypatch):
-    monkeypatch.setattr(_ridge, "_BLOCK", 1)
-    (X, y), done = curve(300), []
-    fit = _ridge.nystrom(X, y[:, None], 1.5, np.array([0.1]), 30, done.append)
-    features = Nystroem(gamma=0.5 / 1.5**2, n_components=30).fit(fit[0]).transform
-    theirs = Ridge(0.1).fit(features(X), y).predict(features(X + 1))
-    assert _ridge.outputs(X + 1, 1.5, *fit).ravel() == pytest.approx(theirs)
-    assert len(done) > 1 and sum(done) == 300
+def test_past_the_exact_size_the_held_out_errors_are_scikit_learns(monkeypatch):
+    monkeypatch.setattr(_search, "MOST_EXACT", 100)
+    monkeypatch.setattr(_search, "LANDMARKS_SEARCHED", 30)
+    X, y = curve(300)
+    search = Regressor([1], [0.01, 1]).fit(X, y)
+    Z = kl.Nystroem(kl.Gaussian(search.sigma_), n_features=30).fit(X[:240]).X_fit_
+    Phi = Nystroem(gamma=0.5 / search.sigma_**2, n_components=30).fit(Z).transform(X)
+    for lam, error in zip(search.lams, search.errors_[0]):
+        f = Ridge(lam).fit(Phi[:240], y[:240]).predict(Phi[240:])
+        assert error == pytest.approx(np.mean((f - y[240:]) ** 2))
 
 
 def test_a_large_table_takes_nystrom_says_so_and_shows_progress(monkeypatch, capsys):
     monkeypatch.setattr(_search, "MOST_EXACT", 500)
     monkeypatch.setattr(_search, "LANDMARKS", 150)
+    monkeypatch.setattr(_progress, "PATIENCE", -1)
     search, (X, y) = Regressor().fit(*curve(1000)), curve(200, 1)
-    assert "Nyström with 150 landmarks" in search.method_ and "100%" in capsys.readouterr().out
+    assert "Nyström with 150 landmarks" in search.method_ and "widths" in capsys.readouterr().err
     assert np.mean((search.predict(X) - y) ** 2) < y.var() / 10
 
 
@@ -107,8 +104,8 @@ def test_preparation_learns_from_training_rows_and_keeps_a_small_spread():
     assert points == pytest.approx(expected, abs=1e-5)
 
 
-@pytest.mark.parametrize("key, by", [("split_by_group", "patient"), ("split_by_time", "day")])
-def test_neither_the_test_nor_a_fold_shares_a_patient_or_sees_the_future(key, by):
+@pytest.mark.parametrize("key, by", [("split_by_group", "doctor"), ("split_by_time", "day")])
+def test_neither_the_test_nor_a_fold_shares_a_doctor_or_sees_the_future(key, by):
     own = Study(visits(), "y", "regression", Settings(**{key: by}))
     folds, values = own.candidates()["Gaussian"].folds, own.train[by]
     assert len(folds) >= 3 and len(own.train) + len(own.test) == 120
@@ -171,11 +168,6 @@ def test_the_model_predicts_raw_rows_by_name(run):
         assert model.predict(rows) == pytest.approx(expected)
     numbered = raw["ward"] == "007"
     assert model.predict(raw[numbered].assign(ward=7)) == pytest.approx(expected[numbered])
-    unseen = model[0].transform(raw.assign(ward="north")).filter(like="ward")
-    assert unseen.shape == (120, 3) and not unseen.to_numpy().any()
-    for rows, cause in (raw.drop(columns="dose"), "'dose'"), (raw.assign(dose="1.5 mg"), "1.5 mg"):
-        with pytest.raises(ValueError, match=cause):
-            model.predict(rows)
 
 
 def test_models_of_another_table_are_not_reported(run):

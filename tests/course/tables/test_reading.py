@@ -1,75 +1,36 @@
 """A file as people save it gives the clean table, at once or by the lines that a message offers."""
 
-import io
-import re
+import datetime
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
-
-from kernellab.course.tables import Settings, Study, _read, read_table
-
-N = 40
-rng = np.random.default_rng(0)
-FLATS = pd.DataFrame(
-    {
-        "area": rng.uniform(30, 160, N).round(1),
-        "debt": rng.normal(0, 3000, N).round(2),
-        "heating": rng.choice(["oil", "none", "#2 gas", "Fernwärme"], N),
-        "listed": pd.Timestamp("2021-01-01") + pd.to_timedelta(rng.integers(0, 700, N), "D"),
-        "rent": rng.integers(300, 2000, N),
-    }
+from course.tables.flats import (
+    BODY,
+    CLEAN,
+    FLATS,
+    HEADER,
+    N,
+    assert_clean,
+    cured,
+    opened,
+    pasted,
+    refusal,
+    spelt,
+    study,
+    written,
 )
-FLATS.loc[3, "area"] = FLATS.loc[5, "heating"] = FLATS.loc[8, "listed"] = None
 
+from kernellab.course.tables import Settings, Study, _file, read_table
 
-def written(table=FLATS, **options):
-    return table.to_csv(**{"index": False, "lineterminator": "\n"} | options)
-
-
-def spelt(name, form, table=FLATS, **options):
-    return written(table.assign(**{name: table[name].map(form, na_action="ignore")}), **options)
-
-
-CLEAN = written()
-HEADER, _, BODY = CLEAN.partition("\n")
 GERMAN = written(sep=";", decimal=",")
-
-
-def study(text, target="rent", problem="regression", **settings):
-    return Study(io.StringIO(text), target, problem, Settings(**settings))
-
-
-def refusal(source, target="rent", problem="regression", **settings):
-    source = io.StringIO(source) if isinstance(source, str) else source
-    with pytest.raises(ValueError) as caught:
-        Study(source, target, problem, Settings(**settings))
-    assert caught.value._render_traceback_() == str(caught.value).split("\n")
-    return str(caught.value)
-
-
-def cured(source, message):
-    """Paste the lines that stand first in each problem, once."""
-    space = {"settings": Settings(), "target": "rent", "problem": "regression"}
-    for problem in message.split("\n\n"):
-        exec(re.match(r".*\n?((?:[\w.]+ [+|]?= .*\n)*)", problem)[1], space)
-    source = io.StringIO(source) if isinstance(source, str) else source
-    return Study(source, space["target"], space["problem"], space["settings"])
-
-
-def assert_clean(own, expected=FLATS):
-    table = own.table.rename(columns=str.lower)
-    for name in expected:
-        assert table[name].isna().tolist() == expected[name].isna().tolist(), name
-        assert table[name].dropna().tolist() == expected[name].dropna().tolist(), name
-
-
 HARMLESS = {
     "clean": CLEAN,
     "semicolons": written(sep=";"),
     "tabs": written(sep="\t"),
-    "quoted": written(quoting=1),
-    "byte-order mark": "\ufeff" + CLEAN,
+    "bars": written(sep="|"),
+    "quoted, after a byte-order mark": "\ufeff" + written(quoting=1),
     "spaces": CLEAN.replace(",", " , "),
     "capitals": HEADER.upper() + "\n" + BODY,
     "marks for gaps": written(na_rep="?"),
@@ -78,95 +39,147 @@ HARMLESS = {
     "separator after each row": HEADER + "\n" + BODY.replace("\n", ",\n"),
     "empty rows": CLEAN + ",,,,\n\n,,,,\n",
     "second header": CLEAN.replace("\n", f"\n{HEADER}\n", 2),
+    "title": "Flats of 2021\n\n" + CLEAN,
+    "title from a spreadsheet": "Flats;;;;\n" + written(sep=";"),
+    "credits": "# One, two\n# Three\n" + CLEAN,
+    "source at the foot": CLEAN + "\nSource: a survey\n",
     "minus sign": spelt("debt", lambda x: str(x).replace("-", "−")),
+    "minus as in accounts": spelt("debt", lambda x: f"({-x})" if x < 0 else x),
     "one accent stored apart": CLEAN.replace("ä", "a\u0308", 1),
+    "decimal commas": GERMAN,
+    "thousands commas": spelt("debt", "{:,.2f}".format),
+    "thousands points": spelt("rent", lambda x: f"{x:,}".replace(",", "."), sep=";", decimal=","),
+    "currency": spelt("rent", "${:,.2f}".format),
+    "units": spelt("area", "{} m²".format),
     **{f: written(date_format=f) for f in ("%d.%m.%Y", "%m/%d/%y", "%Y/%m/%d", "%d %b %Y")},
+    **{f: written(date_format=f) for f in ("%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M:%S %p", "%FT%TZ")},
 }
 
 
 @pytest.mark.parametrize("text", HARMLESS.values(), ids=HARMLESS)
-def test_a_harmless_form_gives_the_clean_table(text):
+def test_a_form_that_reads_in_one_way_gives_the_clean_table(text):
     assert_clean(study(text))
 
 
-def footer(row):
-    return f"{row['area']:.2f},{row['debt']:.2f},,,{row['rent']:.2f}\n"
-
-
-SUM, MEAN = footer(FLATS.sum(numeric_only=True)), footer(FLATS.mean(numeric_only=True))
 MESSY = {
-    "decimal commas": (GERMAN, "read as text"),
-    "thousands commas": (spelt("debt", "{:,.2f}".format), "read as text"),
-    "thousands points": (
-        spelt("rent", lambda x: f"{x:,}".replace(",", "."), sep=";", decimal=","),
-        "read as text",
-    ),
-    "currency": (spelt("rent", "${}".format), "unit"),
-    "units": (spelt("area", "{} m²".format), "unit"),
     "own mark for a gap": (spelt("area", str).replace("\n,", "\nunknown,"), "'unknown'"),
-    "title": ("Flats of 2021\n\n" + CLEAN, "title"),
-    "title from a spreadsheet": ("Flats;;;;\n" + written(sep=";"), "title"),
-    "credits": ("# One, two\n# Three\n" + CLEAN, "title"),
-    "row of units": (f"{HEADER}\nm2,EUR,,,EUR\n{BODY}", "units"),
-    "total": (CLEAN + SUM, "sum"),
-    "average": (CLEAN + MEAN, "average"),
-    "both": (CLEAN + SUM + MEAN, "last 2 rows"),
-    "named total": (CLEAN + ",,Total,,7\n", "'Total'"),
+    "dashes for gaps": (written(na_rep="-"), "among dates"),
+    "row of units": (f"{HEADER}\nm2,EUR,,,EUR\n{BODY}", "in row 2"),
+    "short rows": (CLEAN.replace("\n", ",x\n", 2).replace(",x", ",notes", 1), "fields"),
+    "a unit on some": (spelt("area", lambda x: f"{x} m²" if x > 70 else x), "no unit"),
+    "two spellings": (CLEAN.replace("oil", "Oil", 2), "'Oil'"),
+    "a code for a gap": (written(FLATS.fillna({"area": -999})), "far from all"),
 }
 
 
 @pytest.mark.parametrize(("text", "cause"), MESSY.values(), ids=MESSY)
 def test_the_cause_is_named_and_the_offered_lines_give_the_clean_table(text, cause):
-    assert cause in (message := refusal(text))
-    assert_clean(cured(text, message))
+    assert cause in refusal(text)
+    assert_clean(cured(text))
 
 
-def test_all_problems_come_in_one_message_each_with_its_cure_first():
-    text = "Flats\n" + GERMAN + MEAN.replace(",", ";").replace(".", ",")
-    message = refusal(text)
-    assert [part.split("\n")[1][:17] for part in message.split("\n\n")[:3]] == [
-        "settings.skiprows",
-        "settings.decimal ",
-        "settings.skipfoot",
-    ]
-    assert_clean(cured(text, message))
-    few = refusal("Flats\n" + written(FLATS[:9], sep=";", decimal=","))
-    assert all(cause in few for cause in ("title", "read as text", "there are 9"))
+def test_several_quirks_take_one_round_and_one_cure_is_given_once():
+    total = ";;Total;;" + str(FLATS["rent"].sum())
+    text = "Flats\n" + written(sep=";", decimal=",", na_rep="-").replace("oil", "OIL", 1) + total
+    assert refusal(text).count("settings.gaps += ['-']") == 1
+    assert_clean(cured(text))
+
+
+@pytest.mark.parametrize("row", [2, 20, 41])
+@pytest.mark.parametrize("spoil", [lambda x: "7," + x, lambda x: x.partition(",")[2]])
+def test_a_row_with_a_field_more_or_less_is_named_and_shifts_nothing(row, spoil):
+    lines = CLEAN.splitlines()
+    lines[row - 1] = spoil(lines[row - 1])
+    assert f"but not row {row}," in refusal(text := "\n".join(lines))
+    assert_clean(cured(text, answer=1), FLATS.drop(index=row - 2))
 
 
 def test_points_that_may_group_thousands_are_never_guessed():
     flats = FLATS[["heating", "rent"]]
     text = spelt("rent", lambda x: f"{x:,}".replace(",", "."), flats, sep=";")
-    assert_clean(cured(text, refusal(text)), flats)
-    assert study(text, thousands="").table["rent"].min() < 2
-    all_large = spelt("rent", lambda x: f"{1 + x / 1000:.3f}", flats)
-    assert "Warning. If '.' groups thousands" in repr(study(all_large))
+    assert_clean(cured(text), flats)
+    assert cured(text, answer=1).table["rent"].min() < 2
+    assert "two ways" in refusal(spelt("rent", lambda x: f"{1 + x / 1000:.3f}", flats))
+
+
+def test_two_units_are_never_taken_for_one():
+    text = spelt("area", lambda x: f"{x / 100} kg" if x > 100 else f"{x * 10} g")
+    assert "use one unit" in refusal(text) and "use one unit" in refusal(text, units=["kg", "g"])
 
 
 def test_dates_that_read_two_ways_are_never_guessed():
-    flats = FLATS.assign(
-        listed=pd.to_datetime([f"2021-{1 + n % 12}-{1 + n % 7}" for n in range(N)])
-    )
+    days = pd.to_datetime([f"2021-{1 + n % 12}-{1 + n % 7}" for n in range(N)])
     for form in "%d/%m/%Y", "%m/%d/%Y":
-        text = written(flats, date_format=form)
+        text = written(FLATS.assign(listed=days), date_format=form)
         assert f"\nsettings.date_format = {form!r}\n" in refusal(text)
-        assert_clean(study(text, date_format=form), flats)
+        assert_clean(study(text, date_format=form), FLATS.assign(listed=days))
 
 
-def test_a_workbook_and_its_later_sheet(tmp_path):
-    FLATS.to_excel(path := tmp_path / "flats.XLSX", index=False, engine="openpyxl")
-    assert_clean(Study(path, "rent", "regression", Settings(decimal=",")))
-    with pd.ExcelWriter(path, engine="openpyxl") as book:
-        pd.DataFrame({"notes": ["none"]}).to_excel(book, sheet_name="Notes")
-        FLATS.to_excel(book, sheet_name="Flats", index=False, startrow=2, startcol=1)
-    assert_clean(cured(path, refusal(path)))
+def test_numbers_are_not_taken_for_years_and_months():
+    flats = FLATS.assign(debt=np.arange(20001, 20001 + 10 * N, 10) / 10)
+    assert_clean(study(written(flats, date_format="%d/%m/%Y"), date_format="%d/%m/%Y"), flats)
 
 
-def test_an_encoding_is_asked_for_and_gbk_is_named(tmp_path):
+def test_years_of_two_digits_are_not_put_in_the_future():
+    born = FLATS.assign(listed=pd.date_range("1945-01-20", periods=N, freq="401D"))
+    assert_clean(cured(written(born, date_format="%d/%m/%y")), born)
+
+
+def test_a_code_that_gained_a_point_and_a_zero_is_the_same_code():
+    own = study(written(FLATS.assign(zone=["1", "2.0", "1.0", "2"] * 10)), categories="zone")
+    assert own.table["zone"].tolist() == ["1", "2"] * 20
+
+
+def workbook(path, edit=lambda sheet: None, table=FLATS, **options):
+    table.to_excel(path, sheet_name="Flats", index=False, engine="openpyxl", **options)
+    edit((book := openpyxl.load_workbook(path))["Flats"])
+    book.save(path)
+    return path
+
+
+def test_a_workbook_gives_the_visible_sheet_that_has_the_target(tmp_path):
+    def add(sheet):
+        (old := sheet.parent.create_sheet("Old", 0)).append(list(FLATS))
+        old.sheet_state = "hidden"
+        sheet.parent.create_sheet("Notes", 1).append(["Flats, by area"])
+
+    path = workbook(tmp_path / "flats.XLSX", add, startrow=2, startcol=1)
+    assert_clean(own := study(path))
+    assert "the sheet 'Flats'" in repr(own)
+    assert_clean(study(path, sheet=2))
+    assert "settings.sheet = 'Flats'" in refusal(path, sheet="Houses")
+
+
+def test_a_percent_cell_reads_as_it_looks(tmp_path):
+    def percent(sheet):
+        for cell in sheet["F"][1:]:
+            cell.number_format = "0.0%"
+
+    shares = np.arange(N) * 7 % 41
+    path = workbook(tmp_path / "a.xlsx", percent, FLATS.assign(share=shares / 100))
+    assert study(path).table["share"].tolist() == shares.tolist()
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
+    flats = FLATS.assign(heating=np.repeat(["gas", "oil"], N // 2))
+    path = workbook(tmp_path / "a.xlsx", lambda sheet: sheet.merge_cells("C2:C21"), flats)
+    assert_clean(study(path), flats)
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_refused(tmp_path):
+    def american(day):
+        return (
+            datetime.datetime(day.year, day.day, day.month) if day.day < 13 else f"{day:%d/%m/%Y}"
+        )
+
+    flats = FLATS.assign(listed=FLATS["listed"].map(american, na_action="ignore"))
+    assert "swapped their days and months" in refusal(workbook(tmp_path / "a.xlsx", table=flats))
+
+
+def test_an_encoding_is_asked_for_and_never_guessed(tmp_path):
     flats = FLATS[["area", "rent"]].set_axis(["面积", "租金"], axis=1)
     (path := tmp_path / "flats.csv").write_bytes(written(flats).encode("gbk"))
-    assert '"gbk"' in refusal(path, "租金")
-    assert_clean(Study(path, "租金", "regression", Settings(encoding="gbk")), flats)
+    assert_clean(cured(path, answer=2, target="租金"), flats)
 
 
 def test_a_missing_file_is_told_where_it_was_looked_for(tmp_path, monkeypatch):
@@ -185,23 +198,44 @@ def test_a_file_with_no_header_is_asked_for_names(columns):
     assert "settings.names" in refusal(text, names=columns[1:])
 
 
+def test_a_file_of_one_column_is_not_cut():
+    assert read_table(opened("area\n50\n60\n")).to_dict("list") == {"area": ["50", "60"]}
+
+
+def test_a_setting_given_as_a_number_counts_as_its_text():
+    flats = FLATS.rename(columns={"debt": 2020, "rent": 2021}).fillna({"area": -200})
+    own = study(written(flats), 2021, gaps=[-200], drop=[2020])
+    assert own.table["area"].isna().sum() == 1 and "as you asked" in repr(own)
+
+
+def test_a_setting_that_met_nothing_is_named():
+    idle = {"gaps": ["-999", ("aera", "1")], "units": ["kg"], "replace": {"Coal": "coal"}}
+    assert "not met in the table: '-999', ('aera', '1'), 'Coal', 'kg'." in repr(
+        study(CLEAN, **idle)
+    )
+
+
 @pytest.mark.parametrize(
     ("text", "settings", "cause"),
     [
         (written(decimal=",").replace('"', ""), {}, "semicolons"),
-        (CLEAN.replace("oil", '"oil', 1), {}, "pandas says"),
-        (spelt("debt", lambda x: f"({-x})" if x < 0 else x), {}, "minus sign"),
-        (CLEAN.replace("2021-", "2021-1", 1), {}, "holds dates, but not"),
+        (CLEAN.replace("oil", '"oil', 1), {}, "stray quote"),
+        (CLEAN.replace("2021-", "2021-1", 1), {}, "among dates"),
         (written(FLATS.assign(area=np.r_[np.inf, FLATS["area"][1:]])), {}, "'inf'"),
+        (CLEAN.replace("debt", "rent"), {}, "'rent' twice"),
         (CLEAN, {"target": "rnet"}, "\ntarget = 'rent'\n"),
         (CLEAN, {"target": "heating"}, '\nproblem = "classification"\n'),
         (CLEAN, {"problem": "classification"}, '\nproblem = "regression"\n'),
         (CLEAN, {"problem": "regresion"}, "'regresion'"),
         (CLEAN, {"drop": ["aera"]}, "'aera'"),
+        (CLEAN, {"drop_rows": [99]}, "row 99"),
+        (CLEAN, {"drop": ["area"], "keep": ["area"]}, "both have 'area'"),
+        (CLEAN, {"sheet": "Flats"}, "no use for settings.sheet"),
+        (CLEAN, {"decimal": ";"}, "settings.decimal"),
         (CLEAN, {"split_by_time": "listed"}, "1 gap"),
         (written(FLATS.assign(rent=1)), {}, "one value"),
-        (HEADER, {}, "there are 0"),
-        (written(FLATS[["rent"]].assign(n=range(N))), {}, "\nsettings.keep += ['n']\n"),
+        (HEADER, {}, "not 0"),
+        (written(FLATS[["rent"]].assign(no=range(N))), {}, "\nsettings.keep += ['no']\n"),
     ],
     ids=lambda value: value[-14:] if isinstance(value, str) else "",
 )
@@ -210,70 +244,65 @@ def test_what_cannot_be_run_is_named(text, settings, cause):
 
 
 def test_a_table_past_the_limit_is_refused_before_the_rest_is_read(monkeypatch):
-    monkeypatch.setattr(_read, "MOST_ROWS", 25)
-    assert "over 25 rows" in refusal(CLEAN + 'a broken line,,,,,,,"\n', "no such column")
+    monkeypatch.setitem(_file.LIMITS, "rows", 25)
+    assert "over 25 rows" in refusal(CLEAN + BODY * 2 + 'a broken line,,,,,,,"\n', "no such column")
 
 
 def test_labels_stay_as_written_and_rows_without_one_are_counted():
-    own = study(
-        written(FLATS.assign(rent=["1.1", "1.10", "1.2", "?"] * 10)), problem="classification"
-    )
+    def classes(*labels):
+        return study(written(FLATS.assign(rent=labels * 10)), problem="classification")
+
+    own = classes("1.1", "1.10", "1.2", "?")
     assert own.table["rent"].tolist() == ["1.1", "1.10", "1.2"] * 10
     assert "no target: 10" in repr(own)
-    whole = study(written(FLATS.assign(rent=["0", "1", "1.0", "0"] * 10)), problem="classification")
-    assert whole.table["rent"].tolist() == [0, 1, 1, 0] * 10
+    assert classes("0", "1", "1.0", "0").table["rent"].tolist() == [0, 1, 1, 0] * 10
 
 
-def test_each_column_is_shown_with_its_treatment_gaps_and_range():
-    more = FLATS.assign(
-        flat=[f"F{n}" for n in range(N)],
-        row=np.random.default_rng(1).permutation(N),
-        owner_id=np.arange(N) * 37 % 101,
-        city="Leeds",
-        notes=None,
-        postcode=["01067", "10115"] * 20,
-        floor=["1st", "3rd", "3rd", "3rd"] * 10,
-    )
-    lines = repr(study(written(more), drop="debt")).split("\n\n")[0].split("\n")
-    shown = {name: rest for name, *rest in (re.split("  +", line) for line in lines)}
-    assert shown["area"] == ["number", "1", f"{FLATS.area.min():g} to {FLATS.area.max():g}"]
-    assert shown["listed"] == ["date", "1", f"{FLATS.listed.min():%F} to {FLATS.listed.max():%F}"]
-    assert {name: shown[name][0].removeprefix("left out: ") for name in more.columns[1:]} == {
-        "debt": "as you asked",
-        "heating": "category",
-        "listed": "date",
-        "rent": "target: number",
-        "flat": "identifier or free text",
-        "row": "row number",
-        "owner_id": "identifier",
-        "city": "constant",
-        "notes": "empty",
-        "postcode": "category",
-        "floor": "category",
-    }
-    assert re.search(r"row +number", repr(study(written(more), keep=["row"])))
+def test_a_class_named_na_is_asked_about():
+    text = written(FLATS.assign(rent=["NA", "EU"] * 10 + ["EU", "APAC"] * 10))
+    sizes = [len(cured(text, answer, problem="classification").table) for answer in (0, 1)]
+    assert sizes == [40, 30]
 
 
-@pytest.mark.parametrize(
-    ("change", "problem", "warning"),
-    [
-        ({}, "regression", None),
-        ({"rent": ["low", "high"] * 20}, "classification", None),
-        ({"tax": np.log(FLATS["rent"])}, "regression", "settings.drop += ['tax']"),
-        ({"rent": [*"abcc"] * 10, "tag": [*"zxyw"] * 10}, "classification", "['tag']"),
-        ({"rent": ["a", "b"] * 19 + ["c", "a"]}, "classification", "Rare: 'c'"),
-        ({"rent": np.arange(N) % 15}, "classification", 'problem = "regression"'),
-        ({"lift": ["yes", "no"] * 19 + ["Yes", "no."]}, "regression", "'Yes': 'yes'"),
-        ({"owner": [f"P{n % 25}" for n in range(N)]}, "regression", "split_by_group = 'owner'"),
-    ],
-)
-def test_warnings(change, problem, warning):
-    said = repr(study(written(FLATS.assign(**change)), problem=problem))
-    assert warning in said if warning else "Warning" not in said
+@pytest.mark.parametrize("seed", range(60))
+def test_a_table_saved_in_any_ordinary_way_is_read_right_or_stops(seed, tmp_path):
+    rng = np.random.default_rng(seed)
+
+    def any_of(*options):
+        return options[rng.integers(len(options))]
+
+    n = rng.integers(25, 90)
+    table = pd.DataFrame(
+        {
+            "size": (rng.lognormal(0, 1, n) * any_of(1, 100, 3000)).round(any_of(0, 1, 2, 3)),
+            "kind": rng.choice(["a, b", 'the "c"', "Süd", "x;y"], n),
+            "day": pd.Timestamp("2019-01-01") + pd.to_timedelta(rng.integers(0, 900, n), "D"),
+            "rent": rng.normal(any_of(0, 1500), any_of(30, 900), n).round(any_of(0, 2, 3)),
+        }
+    ).sample(frac=1, axis=1, random_state=seed)
+    table.loc[rng.random(n) < any_of(0, 0.2), ["size", "day"]] = None
+    decimal, group = any_of((".", ""), (".", ","), (",", ""), (",", "."), (",", " "))
+    marks, unit = str.maketrans({".": decimal, ",": group}), any_of("{}", "{}", "${}", "{} kg")
+    cells, sep = table.copy(), any_of(",", ";", "\t")
+    for name in "size", "rent":
+        cells[name] = [unit.format(f"{x:,.10g}".translate(marks)) for x in table[name]]
+    cells = cells.where(table.notna())
+    form = any_of("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d/%m/%y", "%d-%b-%Y", "%B %d, %Y")
+    gap = any_of("", "NA", "-", "n.a.")
+    text = written(cells, sep=sep, na_rep=gap, date_format=form, quoting=any_of(0, 1))
+    text = any_of("", "Survey\n", f"Survey{sep * 3}\n\n") + text + any_of("", "\n\n", sep * 3)
+    path, encoding = tmp_path / "a.csv", any_of("utf-8", "utf-8-sig")
+    path.write_text(text, encoding=encoding, newline=any_of("\n", "\r\n", "\r"))
+    try:
+        own = study(path)
+    except ValueError as error:  # then one round of true answers must do
+        settings = pasted(str(error))["settings"]
+        if "two ways" in str(error):
+            settings.decimal, settings.thousands = decimal, group
+        own = Study(path, "rent", "regression", settings)
+    assert_clean(own, table)
 
 
-def test_ordinary_last_rows_are_not_taken_for_totals():
-    for seed in range(15):
-        counts = np.random.default_rng(seed).integers(1, 6, (25, 2 + seed % 3))
-        table = pd.DataFrame(counts)
-        assert len(Study(table, "0", "regression").table) == 25
+def test_a_misspelt_setting_is_refused():
+    with pytest.raises(AttributeError, match="skip_rows"):
+        Settings().skip_rows = 1

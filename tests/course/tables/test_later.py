@@ -1,0 +1,82 @@
+"""A later table gets the predictions of the clean one, a row for a row, or a stop."""
+
+import numpy as np
+import pytest
+from course.tables.flats import FLATS, HEADER, fitted, opened, pasted, spelt, study, written
+
+from kernellab.course.tables import Settings, read_table
+
+TRAINED = FLATS.assign(debt=FLATS["debt"].abs().round().astype(int), zone=[1, 2, 3, 12] * 10)
+NEW = TRAINED[:12].round({"area": 0}).astype({"area": "Int64"})
+
+
+@pytest.fixture(scope="module")
+def model():
+    text = written(TRAINED, sep=";", decimal=",", date_format="%d.%m.%Y") + "Source: a survey\n"
+    return fitted(study(text, categories=["zone"], skipfooter=1))[0]["Gaussian"]
+
+
+SAME = {
+    "other marks and dates": written(NEW),
+    "other case": spelt("heating", str.upper, NEW),
+    "codes that gained .0": spelt("zone", float, NEW),
+    "thousands, as in training": spelt("debt", "{:,}".format, NEW, sep=";").replace(",", "."),
+    "dates that alone would read two ways": written(
+        NEW[NEW.listed.dt.day < 13], date_format="%d.%m.%Y"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_what_reads_in_one_way_gives_the_same_predictions(model, name):
+    rows = NEW[NEW.listed.dt.day < 13] if "alone" in name else NEW
+    assert model.predict(read_table(opened(SAME[name]))) == pytest.approx(model.predict(rows))
+
+
+ASKED = {
+    "1,584 for 1584": (spelt("debt", "{:,}".format, NEW), "two ways"),
+    "a slip in a label": (written(NEW).replace("oil", "oill"), "Training had only 'oil'"),
+    "a code for a gap": (written(NEW.fillna({"area": -999})), "-999"),
+    "a word for a gap": (written(NEW.astype({"area": object}).fillna({"area": "no"})), "'no'"),
+    "a unit": (spelt("area", "{} m²".format, NEW), "no unit"),
+}
+
+
+@pytest.mark.parametrize(("text", "cause"), ASKED.values(), ids=ASKED)
+def test_a_doubt_stops_and_its_lines_reach_the_model(model, text, cause):
+    with pytest.raises(ValueError, match=cause) as caught:
+        model.predict(read_table(opened(text)))
+    table = read_table(opened(text), pasted(str(caught.value))["settings"])
+    assert model.predict(table) == pytest.approx(model.predict(NEW))
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (NEW.assign(area=NEW["area"] * 10.76), "Check the unit"),
+        (NEW.assign(debt=NEW["debt"] / 1e4), "Check the unit"),
+        (NEW.assign(area=[0.09, *[90] * 11]), "holds 0.09 "),
+        (NEW.assign(heating=["A", "B"] * 6), "none of training's"),
+        (NEW.assign(listed="soon"), "'soon'"),
+        (NEW.drop(columns="area"), "'area'"),
+        (NEW.iloc[0], "DataFrame"),
+    ],
+)
+def test_what_training_never_saw_stops(model, rows, cause):
+    with pytest.raises(ValueError, match=cause):
+        model.predict(rows)
+
+
+def test_a_new_category_gets_zeros_and_is_named(model):
+    with pytest.warns(UserWarning, match="'solar'"):
+        points = model[0].transform(NEW.assign(heating="solar"))
+    assert points.filter(like="heating").shape[1] > 1 and not points.filter(like="heating").any(
+        axis=None
+    )
+
+
+def test_rows_stay_in_line_with_the_file():
+    text = f"Title\n{HEADER}\n\n1,2,a,,\nunits,,,,\n,,,,\n3,4,b,,\n\n"
+    table = read_table(opened(text), Settings(skiprows=[4]))
+    assert table["area"].fillna("").tolist() == ["", "1", "", "3"]
+    assert np.array_equal(table.index, range(4))
