@@ -71,7 +71,7 @@ def why_left_out(column: Column, Y: pd.DataFrame, settings: Settings, problems: 
 
 
 def part_of(dates: pd.Series, part: str) -> pd.Series:
-    return each(getattr(dates.dt, part), label)
+    return each(getattr(dates.dt, part.replace("weekday", "day_of_week")), label)
 
 
 def _cycles(dates: pd.Series, features: list[Column], Y: pd.DataFrame, all_: bool) -> Iterator[str]:

@@ -159,7 +159,9 @@ def test_an_identifier_that_recurs_now_and_then_stays_on_one_side():
 @pytest.mark.parametrize("settings", [{}, {"split_by_time": "day"}])
 def test_a_date_does_as_well_as_a_column_of_its_weekdays(settings):
     days, rng = pd.date_range("2021-01-01", periods=400), np.random.default_rng(0)
-    sales = pd.DataFrame({"day": days, "sales": 30.0 * (days.weekday > 4) + rng.normal(50, 3, 400)})
+    sales = pd.DataFrame(
+        {"day": days, "sales": 30.0 * (days.day_of_week > 4) + rng.normal(50, 3, 400)}
+    )
     errors = []
     for table in sales, sales.assign(name=days.day_name()):
         own = study(written(table), "sales", **settings)
