@@ -46,7 +46,7 @@ def find(name: Any, names: Iterable[Any]) -> Any:
 def tidy(column: pd.Series, settings: Any, as_text: bool) -> pd.Series:
     """Return the column with its text tidied and respelt, and every mark of a gap made a gap."""
     pairs = (gap if isinstance(gap, tuple) else (column.name, gap) for gap in settings.gaps)
-    gaps = {"", *(gap for name, gap in pairs if name == column.name)}
+    gaps = {"", *(gap for name, gap in pairs if folded(name) == folded(column.name))}
     codes = {number(gap, settings.decimal) for gap in gaps} - {None}
 
     def cell(value: Any) -> Any:
@@ -96,12 +96,13 @@ def _plain(decimal: str, thousands: str | None) -> tuple[re.Pattern[str], dict[i
 
 
 def number(cell: Any, decimal: str, thousands: str | None = None, units: Any = ()) -> float | None:
-    """Return a cell's number, whatever its unit. With no `thousands`, any other mark may group."""
+    """Return a cell's number; 45% is 0.45. With no `thousands`, any other mark may group."""
     if not isinstance(cell, str):
         return float(cell) if isinstance(cell, int | float | np.number) else None
     pattern, marks = _plain(decimal, thousands)
     digits = pattern.fullmatch(cell) or pattern.fullmatch(amount(cell, units)[0])
-    return float(digits[0].translate(marks)) if digits else None
+    scale = 100 if "%" in cell and "%" not in units else 1
+    return float(digits[0].translate(marks)) / scale if digits else None
 
 
 def numbers(cells: pd.Series, settings: Any) -> pd.Series:

@@ -23,6 +23,7 @@ class Column:
     kind: str  # "number", "date" or "category"
     form: str = ""  # a date's form, or a number's unit
     left_out: str = ""  # why
+    counter: bool = False  # whether it counts the rows
     parts: tuple[str, ...] = ()  # those of a date that are used, such as its weekday
 
 
@@ -113,7 +114,9 @@ def as_number(
         problems.append(ask(why, lines, gaps=few(odd, 20), categories=name, drop=name))
     bare = units.index[units == ""]
     mixed = known == "" or values[bare].any() and (known is None or text_of(cells[bare]))
-    if unit and mixed and not any(x in unit for x in settings.units):
+    settled = any(x in unit for x in settings.units) or unit == "%" and cells.name in settings.keep
+    if unit and mixed and not settled:
         why = f"Column {cells.name!r} has numbers in {unit!r}, and others with no unit."
-        problems.append(ask(why, units=[unit], categories=name))
+        shares = {"If 45% is 0.45 among the others": f"settings.keep += {[cells.name]}"}
+        problems.append(ask(why, shares if unit == "%" else {}, units=[unit], categories=name))
     return Column(values, "number", unit)

@@ -10,6 +10,7 @@ import pandas as pd
 from ._cells import each, label
 from ._messages import ask, few, holds
 from ._settings import Settings
+from ._strays import far_values
 
 # What turns a time of day into its form; what each field of a date may be; their usual orders.
 _CLOCK = {r"\d\d?:\d\d": "%H:%M", r"%M:\d\d": "%M:%S", r"%S\.\d+": "%S.%f"}
@@ -36,27 +37,33 @@ def _forms(cell: str) -> list[str]:
     return [day + "".join(clock) for day in (days if date else [""])]
 
 
+def days(dates: pd.Series) -> pd.Series:
+    return (dates - pd.Timestamp("1970")) / pd.Timedelta(days=1)
+
+
 def _parsed(text: pd.Series, form: str) -> pd.Series:
+    form = form.replace("ISO8601%z", "ISO8601")
     return pd.to_datetime(text, format=form, errors="coerce", utc=True).dt.tz_localize(None)
 
 
 def dates(cells: pd.Series, settings: Settings, problems: list[str], known: str = "") -> Any:
     """Return the dates and their form, or None if the column holds none. A model knows a form."""
-    if cells.dtype.kind == "M":
-        return _parsed(cells, "ISO8601"), "ISO8601"
+    if cells.dtype.kind == "M" and known:
+        return _parsed(cells, "ISO8601"), known
     text = each(cells, lambda x: x.isoformat() if isinstance(x, datetime.date) else label(x))
     sample = text.dropna().drop_duplicates().iloc[:: text.nunique() // 200 + 1]
     told = [form for form in (settings.date_format, known) if form]
     forms = [*dict.fromkeys(itertools.chain(told, *map(_forms, sample)))][:20]
-    fits = pd.DataFrame({form: _parsed(sample, form).notna() for form in forms})
-    if not known and not fits.any(axis=1).mean() >= 0.5:
+    years = pd.DataFrame({form: _parsed(sample, form).dt.year for form in forms}, dtype=float)
+    if not known and not ((years > 1500) & (years < 2200)).any(axis=1).mean() >= 0.5:
         return None
+    fits = years.notna()
     told = [form for form in told if fits[form].any() or not fits.size][:1]
     read = {f: _parsed(text, f) for f in [*told, *fits.columns[fits.sum() == fits.sum().max()]]}
     best = [form for form in read if read[form].count() == max(x.count() for x in read.values())]
     order = re.findall("%[dm]", settings.date_format or "")  # it holds for other columns too
     told += [form for form in best if order and re.findall("%[dm]", form) == order]
-    form, name = [*told, *best][0], [cells.name]
+    form, name = [*told, *best][0], [] if known else [cells.name]  # a model cannot drop a column
     values, lines = read[form], {f"For {f}": f"settings.date_format = {f!r}" for f in best}
     if len(odd := cells[cells.notna() & values.isna()].map(label)):
         why = f"{holds(odd)} among dates of the form {form}. Write them all in one way. If a "
@@ -70,4 +77,11 @@ def dates(cells: pd.Series, settings: Settings, problems: list[str], known: str 
     elif "%y" in form and values.dt.year.max() > (now := datetime.date.today().year):
         lines = {f"If the latest is at most {y}": f"settings.last_year = {y}" for y in (now, 2068)}
         problems.append(ask(f"{holds(cells[values.dt.year > now])}: in which century?", lines))
-    return values, form
+    zoned = [bool(re.search(r":\d\d.*(Z|[-+]\d\d:?\d\d)$", cell)) for cell in sample]
+    if not all(zoned) and (any(zoned) or "%z" in known):
+        problems.append(f"Some times in {cells.name!r} lack the time zone that others had. Add it.")
+    if name and cells.name not in settings.keep:
+        if len(odd := cells[days(values).isin(far_values(days(values)))].map(label)):
+            why = f"{holds(odd)}, far from all its other dates."
+            problems.append(ask(why, gaps=few(odd, 5), keep=name))
+    return values, "ISO8601%z" if form == "ISO8601" and any(zoned) else form

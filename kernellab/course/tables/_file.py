@@ -17,7 +17,8 @@ from ._settings import Settings
 Rows = dict[int, list[Any]]
 LIMITS = {"rows": 200_000, "columns": 1_000, "cells": 5_000_000, "bytes": 200_000_000}
 LIMITS["coordinates"] = 50_000_000  # of all the points together
-TOP = 50  # rows in which to look for the header
+TOP, LEAST_ROWS = 50, 20  # rows in which to look for the header, and that a study needs
+_LITERAL = re.compile(r'"[^"]*"|\\.')  # in a cell's format
 _ENCODINGS = {
     "From Excel in western Europe or America": 'settings.encoding = "cp1252"',
     "From Excel in central Europe (in Cyrillic, cp1251)": 'settings.encoding = "cp1250"',
@@ -75,7 +76,7 @@ def _sheet(book: Any, asked: str | int, target: str | None) -> Any:
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # some programs write them wrongly
     shown = {n: s for n, s in enumerate(book.worksheets) if s.sheet_state == "visible"}
-    tops = {sheet: islice(sheet.values, TOP) for sheet in shown.values() if target}
+    tops = {sheet: [*islice(sheet.values, TOP)][:-LEAST_ROWS] for sheet in shown.values() if target}
     has = [sheet for sheet, top in tops.items() if any(find(target, row) for row in top)]
     sheets = shown | {0: [*has, *shown.values()][0]} | {s.title: s for s in book.worksheets}
     if (name := find(asked, sheets) if asked not in sheets else asked) is None:
@@ -88,7 +89,7 @@ def sheet_rows(path: Any, settings: Settings, target: str | None) -> tuple[Rows,
     """Return a sheet's rows and name. A cell that is merged down belongs to each of its rows."""
 
     def value(cell: Any) -> Any:  # a percentage is text, as it would be in a CSV file
-        if type(cell.value) in (int, float) and re.search(r'(?<!["\\])%', cell.number_format):
+        if type(cell.value) in (int, float) and "%" in _LITERAL.sub("", cell.number_format):
             return f"{cell.value * 100:.12g}%".replace(".", settings.decimal)
         return "" if cell.value is None else cell.value
 

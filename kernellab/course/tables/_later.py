@@ -9,7 +9,7 @@ import pandas as pd
 from ..._numerics import warn
 from . import _columns
 from ._cells import each, find, folded, label, numbers, tidy
-from ._dates import dates
+from ._dates import dates, days
 from ._messages import ask, few, holds, some, stop
 from ._settings import Settings, joined
 from ._strays import NINES
@@ -17,17 +17,21 @@ from ._strays import NINES
 
 def summary(column: _columns.Column) -> Any:
     """Return what a model remembers of a column: its labels, or its range and if it is whole."""
-    if (x := column.values.dropna()).dtype.kind == "f":
-        return x.min(), x.max(), not (x % 1).any()
-    return list(x.value_counts().index) if column.kind == "category" else None
+    if column.kind == "category":
+        return list(column.values.value_counts().index)
+    x = (days(column.values) if column.kind == "date" else column.values).dropna()
+    return None if column.left_out else (x.min(), x.max(), not (x % 1).any())
 
 
 def reread(table: Any, kinds: dict[str, Any], trained: Settings, seen: dict[str, Any]) -> Any:
     if not isinstance(table, pd.DataFrame):
         stop("The model finds columns by name. Give a DataFrame, such as table.iloc[[0]].")
     if missing := [name for name in kinds if find(name, table) is None]:
-        stop(f"The model needs one column for each of {some(missing)}. It got {some(table, 30)}.")
+        stop(f"The model needs the column(s) {some(missing)}, once. It got {some(table, 30)}.")
     settings, own = joined(trained, table), table.attrs.get("settings", {})
+    idle = [x for x in own.get("keep", ()) if not (find(x, table) or find(x, trained.keep))]
+    if idle := idle + [name for name in own.get("drop", ()) if find(name, kinds)]:
+        stop(f"The settings keep or drop {some(idle)}, but the model needs just {some(kinds, 30)}.")
     table = table[[find(name, table) for name in kinds]].set_axis([*kinds], axis=1)
     table.index = pd.RangeIndex(1, len(table) + 1, name="data row")
     proof = _columns.proven_mark(table[[n for n in kinds if kinds[n][0] == "number"]], settings)
@@ -36,9 +40,12 @@ def reread(table: Any, kinds: dict[str, Any], trained: Settings, seen: dict[str,
     read, problems = {}, list[str]()
     for name, (kind, form) in kinds.items():
         cells, known = tidy(table[name], settings, (kind, form) != ("number", "")), seen.get(name)
-        doubts = [] if name in own.get("keep", ()) else problems
+        doubts = [] if find(name, own.get("keep", ())) else problems
         if kind == "date":
             read[name] = dates(cells, settings, problems, form)[0]
+            if known and len(odd := cells[_beyond(days(read[name]), *known[:2]) > 2].map(label)):
+                why = f"{holds(odd)}, far outside the dates of training."
+                doubts.append(ask(why, gaps=few(odd, 3), keep=[name]))
         elif kind == "category":
             read[name] = _labels(each(cells, label), known, doubts) if known else each(cells, label)
         else:
@@ -61,8 +68,8 @@ def _labels(cells: pd.Series, known: list[str], problems: list[str]) -> pd.Serie
     new = cells[cells.notna() & ~cells.isin(known)]
     near = {x: get_close_matches(key(x), [*spelt][-200:], 1) for x in new.unique()[:200]}
     if slips := {cell: spelt[match[0]] for cell, match in near.items() if match}:
-        why = f"{holds(new[new.isin(slips)])}. Training had only {some(slips.values(), 3)}."
-        same = {"If those are meant": f"settings.replace |= {slips}"}
+        why = f"{holds(new[new.isin(slips)])}, which training never saw."
+        same = {"If that is a misspelling": f"settings.replace |= {slips}"}
         problems.append(ask(why, same, keep=[cells.name]))
     elif new.nunique() > 1 and len(new) == cells.count():
         why = f"{holds(new)}, and none of training's {some(known, 3)}."
@@ -73,18 +80,22 @@ def _labels(cells: pd.Series, known: list[str], problems: list[str]) -> pd.Serie
     return cells
 
 
+def _beyond(x: pd.Series, low: float, high: float) -> pd.Series:
+    return (x - x.clip(low, high)).abs() / (high - low or 1)
+
+
 def _out_of_range(x: pd.Series, cells: Any, settings: Any, sure: bool, known: Any) -> list[str]:
     """Ask about numbers far outside training's, or that would suit them better with other marks."""
     low, high, whole = known
     marked = cells[:0] if sure else _columns.grouped(cells, settings)
     other = x * each(marked, lambda cell: 1e3 if settings.decimal in cell else 1e-3, float)
-    beyond, instead = ((v - v.clip(low, high)).abs() / (high - low or 1) for v in (x, other))
+    beyond, instead = _beyond(x, low, high), _beyond(other, low, high)
     if len(odd := marked[((instead < beyond) | whole & (x % 1 > 0))[marked.index]]):
         return [_columns.ask_mark(odd)]
     nines = [value for value in x[beyond > 0.5] if NINES.fullmatch(label(value))]
     code = x.isin(nines) | (x < 0) & (low >= 0) & x.duplicated()
     tiny = (low > 0) & (x < low / 10) & ((beyond > 0.1) | (x.median() < low / 10))
     if len(odd := x[(beyond > 2) | code | tiny]):
-        why = f"{holds(odd)}, and training had {low:g} to {high:g}. Check the unit."
+        why = f"{holds(odd)}, and training had {low:g} to {high:g}. Check the unit in the file."
         return [ask(why, gaps=[(x.name, label(code)) for code in few(odd, 3)], keep=[x.name])]
     return []

@@ -15,7 +15,7 @@ _IF = {
     "drop_rows": "To leave those rows out",
     "keep_rows": "If they are real points",
 }
-_PASTE = "Paste one answer to each below `settings = Settings()`, in the cell that reads this file."
+_PASTE = "Choose one answer to each problem, and paste it where the cell says 'Paste here'."
 
 
 class TableError(ValueError):

@@ -13,6 +13,7 @@ from skrub import TableVectorizer
 
 from ._cells import each, label
 from ._columns import Column
+from ._dates import days
 from ._later import reread, summary
 from ._roles import MOST_CATEGORIES, part_of
 from ._settings import Settings
@@ -29,10 +30,10 @@ class ByName(TransformerMixin, BaseEstimator):
     parts: dict[str, Any]  # those of each column that are used, where "" is the whole
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "seen" not in state:  # from 0.2.0, whose marks and centuries were fixed
-            old = state["settings"]
+        if "seen" not in state:  # from 0.2.0, which had no doubt of marks, centuries or 45%
+            old = replace(state["settings"], keep=[*state["kinds"]], last_year=2068)
             state |= {"seen": {}, "parts": {}}
-            state["settings"] = replace(old, thousands=old.thousands or "", last_year=2068)
+            state["settings"] = replace(old, thousands=old.thousands or "")
         super().__setstate__(state)
 
     def fit(self, table: pd.DataFrame, y: Any = None) -> Self:
@@ -59,7 +60,7 @@ def _part(x: pd.Series, part: str) -> pd.Series:
     x = part_of(x, part) if part else x
     if x.dtype.kind == "O":
         return each(x, _key).fillna("(gap)").astype("category")
-    return (x - pd.Timestamp("1970")) / pd.Timedelta(days=1) if x.dtype.kind == "M" else x
+    return days(x) if x.dtype.kind == "M" else x
 
 
 def preparation(used: dict[str, Column], settings: Settings, table_key: str) -> Pipeline:

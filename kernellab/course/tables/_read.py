@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_hashable
 
 from ..._numerics import warn
 from ._cells import find, label, number
@@ -41,6 +42,8 @@ def read(source: Any, settings: Settings, problems: list[str], target: Any = Non
     top, sheet = 0, ""
     if frame:
         table = source.set_axis(rows := pd.RangeIndex(1, len(source) + 1, name="data row"))
+        if nested := [n for n, x in table.head(TOP).items() if not all(map(is_hashable, x))]:
+            stop(f"Each cell must hold one value, and those of {some(nested)} hold several.")
         table = table[~(table.isna() | table.isin([""])).all(axis=1)]
     else:
         file = source if hasattr(source, "seek") else _located(Path(str(source)).expanduser())

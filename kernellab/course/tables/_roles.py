@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,11 @@ from ._settings import Settings
 
 MOST_CATEGORIES = 30  # the rarest of a column's categories share the last coordinate
 CYCLES = {"hour": 1, "weekday": 7, "day": 31, "month": 365}  # in days
-_WHO = r"^(patient|subject|participant).?(id|no|nr|number)?\.?$"
+_WHO = r"^(patient|subject|participant|respondent|mrn|pid).?(id|no|nr|number)?\.?$"
 _ID = re.compile(rf"(?i:(\b|_)id(\b|_)|{_WHO})|[a-z]I[dD]$|编号")
-_COUNTER = re.compile(r"(?i)Unnamed: \d+|序号|#|(no|nr|number|index|row.?(names?|number)?)\.?")
+_COUNTER = re.compile(
+    r"(?i)Unnamed: \d+|序号|#|((s[lr]?\.? ?)?no|nr|number|index|row.?(names?|number)?)\.?"
+)
 
 
 def coded(target: Column) -> pd.DataFrame:
@@ -43,14 +46,18 @@ def explained(x: pd.Series, size: int, Y: pd.DataFrame) -> float:
     return 1 - left * (N - 1) / (N - k) if sure else 0
 
 
-def why_left_out(column: Column, Y: pd.DataFrame, settings: Settings, problems: list[str]) -> str:
-    """Return why a column is no feature, or nothing. Ask, where leaving it out might cost."""
+def why_left_out(column: Column, Y: Any, records: int, settings: Settings, problems: Any) -> str:
+    """Return why a column is no feature, or nothing. `records` counts the different rows."""
     name, counts, N = str(column.values.name), column.values.value_counts(), len(Y)
     by, text = settings.split_by_group or settings.split_by_time, column.kind == "category"
     whole = column.kind == "number" and not (counts.index % 1).any()
-    named, distinct = (whole or text) and _ID.search(name), whole and len(counts) == N
-    if name in settings.drop or counts.empty:
-        return "as you asked" if name in settings.drop else "empty"
+    named = (whole or text) and _ID.search(name) and len(counts) >= 5
+    distinct = whole and len(counts) > 0.9 * max(records, 20)
+    column.counter = distinct and np.ptp(counts.index) < 2 * records
+    if name in settings.drop:
+        return "as you asked" + (", an identifier" if named and len(counts) > 12 else "")
+    if counts.empty:
+        return "empty"
     if name in settings.keep or name == by:
         return "" if name in settings.keep else "splits the rows"
     if counts.max() == N or distinct and _COUNTER.fullmatch(name):
@@ -58,12 +65,11 @@ def why_left_out(column: Column, Y: pd.DataFrame, settings: Settings, problems: 
     if (named or text) and len(counts) > max(N / 2, 12) and counts.max() <= max(N / 10, 5):
         return "identifier or free text"
     many = text and len(counts) > MOST_CATEGORIES and explained(column.values, 1, Y)
-    if not by and (many or named and len(counts) >= 5):
+    if not by and (many or named):
         why = f"The values of {name!r} recur, so a random split would test on those it trained on."
         new = {"If later rows will have new values": f"settings.split_by_group = {name!r}"}
         problems.append(ask(why, new, keep=[name]))
-    years = distinct and 1500 < counts.index.min() < 2100
-    if distinct and np.ptp(counts.index) < N and not years and explained(column.values, 3, Y):
+    if column.counter and not 1500 < counts.index.min() < 2100 and explained(column.values, 3, Y):
         why = f"Column {name!r} counts the rows, and goes with the target. It may measure "
         why += "time, or the file may just be sorted."
         problems.append(ask(why, keep=[name], drop=[name]))

@@ -95,7 +95,8 @@ class _Search(BaseEstimator):
         self.errors_ = np.array(errors)
         self.constant_error_ = float(self.losses(y[held], self._decoded(Y.mean(axis=0))).mean())
         fit = f"Nyström with {M:,} landmarks" if M and self.sigma_ else "exact kernel ridge"
-        choice = f"on {len(held):,} held-out rows" if folds else "by closed-form leave-one-out"
+        rows = "rows, held out in turn" if folds and folds[1:] else "held-out rows"
+        choice = f"on {len(held):,} {rows}" if folds else "by closed-form leave-one-out"
         self.method_ = f"{fit}, chosen {choice}"
         return self
 

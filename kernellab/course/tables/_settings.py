@@ -1,5 +1,6 @@
 """What a learner may say about a table. A misspelt setting raises an AttributeError."""
 
+import re
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -60,6 +61,10 @@ def checked(given: Settings | None) -> Settings:
     for drop, keep in ("drop", "keep"), ("drop_rows", "keep_rows"):
         if both := set(new[drop] or ()) & set(new[keep] or ()):
             stop(f"settings.{drop} and settings.{keep} both have {some(both)}. Choose one.")
+    codes = re.findall("%(.?)", new["date_format"] or "")
+    clock = "M" in codes and not {"H", "I", "S"} & {*codes}
+    if clock or len(codes) > len({*codes} & {*"aAbBdfGHIjmMpSuUVwWyYzZ"}):
+        stop("In settings.date_format, use each of %d, %m (month), %Y, %H and %M (minute) once.")
     if new["split_by_group"] and new["split_by_time"]:
         stop("Split by a group or by time. Both are set.")
     return Settings(**{key: x for key, x in new.items() if x is not None})

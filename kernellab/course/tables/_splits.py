@@ -20,7 +20,8 @@ def split(features: dict[str, Column], target: Column, settings: Settings) -> tu
     if settings.split_by_time:
         train, test, folds = _by_time(features[settings.split_by_time].values)
         return train, test, folds, test
-    used = pd.concat([y, *(c.values for c in features.values() if not c.left_out)], axis=1)
+    record = (c.values for c in features.values() if not (c.left_out or c.counter))
+    used = pd.concat([y, *record], axis=1)
     keys = [c.values for n, c in features.items() if n == by or "identifier" in c.left_out]
     groups = _groups(used, keys)
     train, test, folds = _by_group(groups, y if target.kind == "category" else None)

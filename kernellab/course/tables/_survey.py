@@ -6,12 +6,13 @@ from typing import Any
 import pandas as pd
 
 from . import _columns, _roles, _strays
-from ._cells import find, numbers, tidy
+from ._cells import find, label, number, numbers, tidy
 from ._columns import Column
+from ._file import LEAST_ROWS
 from ._messages import ask, some, stop
 from ._settings import GAPS, Settings
 
-LEAST_ROWS, MOST_CLASSES = 20, 200
+MOST_CLASSES = 200
 
 
 def match_names(names: list[str], target: str, settings: Settings) -> str:
@@ -60,9 +61,9 @@ def survey(table: Any, target: str, classes: bool, settings: Settings, problems:
             columns[name] = _columns.interpret(x, values[name][rows], settings, proven, problems)
     if wrong := _check_target(columns[target], classes):
         stop(*problems, wrong)
-    Y = _roles.coded(columns[target])
+    Y, records = _roles.coded(columns[target]), (~cells.loc[rows].duplicated()).sum()
     for name in (name for name in columns if name != target):
-        columns[name].left_out = _roles.why_left_out(columns[name], Y, settings, problems)
+        columns[name].left_out = _roles.why_left_out(columns[name], Y, records, settings, problems)
     measured = {n: c.values for n, c in columns.items() if c.kind == "number" and not c.left_out}
     stop(*problems, *_strays.codes_for_gaps(measured, settings.keep))
     return columns
@@ -81,10 +82,18 @@ def _check_target(target: Column, classes: bool) -> str:
 
 def unused(table: pd.DataFrame, columns: dict[str, Column], settings: Settings) -> list[Any]:
     """Return the entries of the settings that the table gave no occasion for."""
-    asked = [gap for gap in settings.gaps if gap not in GAPS] + [*settings.replace, *settings.units]
-    asked = [x for x in (*asked, settings.thousands, settings.date_format) if x]
-    met = {n: " ".join([columns[n].form, *map(str, table[n].unique())]) for n in table if asked}
-    text = "\n".join(met.values())
-    idle = [x for x in asked if not (x[1] in met.get(x[0], "") if type(x) is tuple else x in text)]
-    short = any("%y" in column.form for column in columns.values())
-    return [*idle, settings.last_year] if settings.last_year and not short else idle
+    marks = [gap for gap in settings.gaps if gap not in GAPS] + [*settings.replace]
+    texts = {name: set(map(label, x.unique())) for name, x in table.items() if marks}
+    forms = " ".join(column.form for column in columns.values())
+
+    def met(mark: Any) -> bool:
+        names, cell = ([find(mark[0], texts)], mark[1]) if type(mark) is tuple else (texts, mark)
+        same = {cell, number(cell, settings.decimal)} - {None}
+        cells = (x for name in names for x in texts.get(name, ()))
+        return any(same & {x, number(x, settings.decimal)} for x in cells)
+
+    uses: dict[Any, bool] = {mark: met(mark) for mark in marks}
+    uses |= {unit: unit in forms for unit in settings.units}
+    uses[settings.date_format] = any(column.kind == "date" for column in columns.values())
+    uses[settings.last_year] = "%y" in forms
+    return [entry for entry, used in uses.items() if entry and not used]

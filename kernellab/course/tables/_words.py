@@ -38,7 +38,7 @@ def _range(column: Column) -> str:
         shared = len(names) > MOST_CATEGORIES and not column.left_out
         return some(names, 3) + ("; the rarest count as one" if shared else "")
     if column.kind == "number":
-        return f"{values.min():.7g} to {values.max():.7g} {column.form}"
+        return f"{values.min():.7g} to {values.max():.7g} {column.form.replace('%', '(from %)')}"
     form = "%H:%M" if column.form.startswith(("%H", "%I")) else "%Y-%m-%d"
     return f"{values.min():{form}} to {values.max():{form}}"
 
@@ -47,7 +47,10 @@ def columns(found: dict[str, Column], target: Column, unlabelled: int) -> str:
     rows: list[Sequence[Any]] = [("column", "treated as", "gaps", "range")]
     for name, column in found.items():
         kind = f"left out: {column.left_out}" if column.left_out else column.kind
-        kind, gaps = ", with its ".join([kind, *column.parts]), column.values.isna().sum()
+        kind, gaps = (
+            f"{kind}; uses its {', '.join(column.parts)}" if column.parts else kind,
+            column.values.isna().sum(),
+        )
         role = (f"target: {kind}", unlabelled) if column is target else (kind, gaps)
         rows.append((name, *role, _range(column)))
     return aligned(rows)

@@ -25,6 +25,8 @@ SUMMARIES = {
     "average": [FLATS, summary(FLATS, "mean")],
     "both": [FLATS, summary(FLATS, "sum"), summary(FLATS, "mean")],
     "several by name": [FLATS, *(summary(FLATS, x, x) for x in ("mean", "min", "max", "std"))],
+    "average of the target alone": [FLATS, summary(FLATS, "mean")[["rent"]]],
+    "in unknown words": [FLATS, summary(FLATS, "mean", "Snitt"), summary(FLATS, "std", "Avvik")],
     "total at the top": [summary(FLATS, "sum", "oil"), FLATS],
     "average at the top": [summary(FLATS, "mean", "oil"), FLATS],
     "subtotals": subtotals("Subtotal"),
@@ -55,6 +57,13 @@ def test_a_far_value_that_recurs_is_asked_about(name, code):
     assert (cured(text, answer=1).table[name] == code).sum() == 5
 
 
+@pytest.mark.parametrize("codes", [[-999], [-200], [88], [77, 99]])
+@pytest.mark.parametrize("levels", [2, 5])
+def test_a_code_among_few_levels_is_asked_about(codes, levels):
+    scale = np.r_[codes * 2, np.arange(N - 2 * len(codes)) % levels]
+    assert cured(FLATS.assign(scale=scale)).table["scale"].isna().sum() == 2 * len(codes)
+
+
 def ordinary():
     for name in "iris", "wine", "breast_cancer", "digits", "diabetes":
         table = getattr(datasets, f"load_{name}")(as_frame=True).frame
@@ -62,6 +71,7 @@ def ordinary():
     rng = np.random.default_rng(0)
     weather = pd.DataFrame({"rain": (rng.exponential(6, 500) * (rng.random(500) < 0.15)).round(1)})
     weather["income"] = rng.lognormal(10, 1.2, 500).round(-2)
+    weather["loss"] = rng.normal(2000, 100, 500).round() * (rng.random(500) < 0.1)
     for target in weather:
         yield target, weather, target, "regression"
 
@@ -108,8 +118,11 @@ def test_each_column_is_shown_with_its_treatment_gaps_and_range():
     assert re.search(r"row +number", repr(study(written(more), keep=["row"])))
 
 
-def test_a_counter_that_goes_with_the_target_is_asked_about():
-    table = FLATS.sort_values("rent").assign(week=range(N))
+@pytest.mark.parametrize(
+    "rows", [range(N), [*range(N), 0], [*range(N)] * 2, [*range(9), *range(15, N)]]
+)
+def test_a_counter_that_goes_with_the_target_is_asked_about(rows):
+    table = FLATS.sort_values("rent").assign(week=range(N)).iloc[list(rows)]
     assert re.search("week +number", repr(cured(table)))
     assert re.search("week +left out", repr(cured(table, answer=1)))
 
@@ -135,10 +148,11 @@ def coin_flips(copies):
     return pd.concat([table.assign(y=rng.choice(["p", "q"], 100))] * copies).reset_index(names="n")
 
 
-def test_copies_of_a_row_stay_on_one_side_of_every_split():
-    own = study(coin_flips(3).drop(columns="n"), "y", "classification")
+@pytest.mark.parametrize("counter", [{}, {"receipt": range(300)}])
+def test_copies_of_a_row_stay_on_one_side_of_every_split(counter):
+    own = study(coin_flips(3).drop(columns="n").assign(**counter), "y", "classification")
     folds = [(own.train.iloc[a], own.train.iloc[b]) for a, b in own.candidates()["linear"].folds]
-    assert all(a.merge(b).empty for a, b in [(own.train, own.test), *folds])
+    assert all(a.merge(b, on=["x0", "x1"]).empty for a, b in [(own.train, own.test), *folds])
     assert own.search(fitted(own)[1]).error_ > 0.3
 
 
@@ -147,7 +161,8 @@ def test_an_identifier_that_recurs_is_asked_about(name):
     table = coin_flips(3).rename(columns={"n": name}).assign(x0=np.arange(300) ** 0.5)
     assert "recur" in refusal(table, "y", "classification")
     own = cured(table, 0, "y", "classification")
-    assert not set(own.train[name]) & set(own.test[name])
+    dropped = study(table, "y", "classification", drop=[name])
+    assert not any(set(x.train[name]) & set(x.test[name]) for x in (own, dropped))
 
 
 def test_an_identifier_that_recurs_now_and_then_stays_on_one_side():

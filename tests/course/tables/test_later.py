@@ -35,7 +35,7 @@ def test_what_reads_in_one_way_gives_the_same_predictions(model, name):
 
 ASKED = {
     "1,584 for 1584": (spelt("debt", "{:,}".format, NEW), "two ways"),
-    "a slip in a label": (written(NEW).replace("oil", "oill"), "Training had only 'oil'"),
+    "a slip in a label": (written(NEW).replace("oil", "oill"), "{'oill': 'oil'}"),
     "a code for a gap": (written(NEW.fillna({"area": -999})), "-999"),
     "a word for a gap": (written(NEW.astype({"area": object}).fillna({"area": "no"})), "'no'"),
     "a unit": (spelt("area", "{} m²".format, NEW), "no unit"),
@@ -57,6 +57,9 @@ def test_a_doubt_stops_and_its_lines_reach_the_model(model, text, cause):
         (NEW.assign(debt=NEW["debt"] / 1e4), "Check the unit"),
         (NEW.assign(area=[0.09, *[90] * 11]), "holds 0.09 "),
         (NEW.assign(heating=["A", "B"] * 6), "none of training's"),
+        (NEW.assign(listed="01.01.1900"), "far outside the dates"),
+        (read_table(NEW, Settings(keep=["aera"])), "'aera'"),
+        (read_table(NEW, Settings(drop=["area"])), "keep or drop 'area'"),
         (NEW.assign(listed="soon"), "'soon'"),
         (NEW.drop(columns="area"), "'area'"),
         (NEW.iloc[0], "DataFrame"),

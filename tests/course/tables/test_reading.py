@@ -116,8 +116,16 @@ def test_dates_that_read_two_ways_are_never_guessed():
 
 
 def test_numbers_are_not_taken_for_years_and_months():
-    flats = FLATS.assign(debt=np.arange(20001, 20001 + 10 * N, 10) / 10)
-    assert_clean(study(written(flats, date_format="%d/%m/%Y"), date_format="%d/%m/%Y"), flats)
+    flats = FLATS.assign(debt=np.arange(N) + 2000.1, cost=np.arange(N) * 7500 + 100_111)
+    for form in "%d/%m/%Y", "%Y%m%d":
+        assert_clean(study(written(flats, date_format=form), date_format=form), flats)
+
+
+@pytest.mark.parametrize("code", ["1900-01-01", "9999-12-31"])
+def test_a_date_that_marks_a_gap_is_asked_about(code):
+    flats = FLATS.assign(listed=FLATS["listed"].mask(FLATS.index % 9 == 8))
+    text = written(flats.assign(listed=flats["listed"].dt.strftime("%Y-%m-%d").fillna(code)))
+    assert_clean(cured(text), flats)
 
 
 def test_years_of_two_digits_are_not_put_in_the_future():
@@ -141,7 +149,7 @@ def test_a_workbook_gives_the_visible_sheet_that_has_the_target(tmp_path):
     def add(sheet):
         (old := sheet.parent.create_sheet("Old", 0)).append(list(FLATS))
         old.sheet_state = "hidden"
-        sheet.parent.create_sheet("Notes", 1).append(["Flats, by area"])
+        sheet.parent.create_sheet("Notes", 1).append(["rent", "in euros"])
 
     path = workbook(tmp_path / "flats.XLSX", add, startrow=2, startcol=1)
     assert_clean(own := study(path))
@@ -150,14 +158,17 @@ def test_a_workbook_gives_the_visible_sheet_that_has_the_target(tmp_path):
     assert "settings.sheet = 'Flats'" in refusal(path, sheet="Houses")
 
 
-def test_a_percent_cell_reads_as_it_looks(tmp_path):
+@pytest.mark.parametrize("form", ["0.0%", '0.00" %"', r"0.00\%"])
+def test_a_percent_cell_is_its_value_as_in_a_csv_file(tmp_path, form):
     def percent(sheet):
         for cell in sheet["F"][1:]:
-            cell.number_format = "0.0%"
+            cell.number_format = form
 
-    shares = np.arange(N) * 7 % 41
-    path = workbook(tmp_path / "a.xlsx", percent, FLATS.assign(share=shares / 100))
-    assert study(path).table["share"].tolist() == shares.tolist()
+    flats = FLATS.assign(share=np.arange(N) * 7 % 41 / 100)
+    assert_clean(study(workbook(tmp_path / "a.xlsx", percent, flats)), flats)
+    assert_clean(study(spelt("share", "{:.0%}".format, flats)), flats)
+    half = spelt("share", lambda x: f"{x:.0%}" if x > 0.2 else x, flats)
+    assert_clean(cured(half), flats)
 
 
 def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
@@ -209,10 +220,8 @@ def test_a_setting_given_as_a_number_counts_as_its_text():
 
 
 def test_a_setting_that_met_nothing_is_named():
-    idle = {"gaps": ["-999", ("aera", "1")], "units": ["kg"], "replace": {"Coal": "coal"}}
-    assert "not met in the table: '-999', ('aera', '1'), 'Coal', 'kg'." in repr(
-        study(CLEAN, **idle)
-    )
+    idle = {"gaps": ["-999", ("aera", "1")], "units": ["kg"], "replace": {"oi": "coal"}}
+    assert "not met in the table: '-999', ('aera', '1'), 'oi', 'kg'." in repr(study(CLEAN, **idle))
 
 
 @pytest.mark.parametrize(
@@ -231,6 +240,10 @@ def test_a_setting_that_met_nothing_is_named():
         (CLEAN, {"drop_rows": [99]}, "row 99"),
         (CLEAN, {"drop": ["area"], "keep": ["area"]}, "both have 'area'"),
         (CLEAN, {"sheet": "Flats"}, "no use for settings.sheet"),
+        (CLEAN, {"date_format": "%Y-%M-%d"}, "%m (month)"),
+        (CLEAN, {"date_format": "%Y-%m-%d %H:%m"}, "%m (month)"),
+        (FLATS.assign(tags=[["a"]] * N), {}, "'tags' hold several"),
+        (written(date_format="%FT%T").replace(":00,", ":00+09:00,", 1), {}, "time zone"),
         (CLEAN, {"decimal": ";"}, "settings.decimal"),
         (CLEAN, {"split_by_time": "listed"}, "1 gap"),
         (written(FLATS.assign(rent=1)), {}, "one value"),
