@@ -15,12 +15,13 @@ from ._settings import Settings, joined
 from ._strays import NINES
 
 
-def summary(column: _columns.Column) -> Any:
-    """Return what a model remembers of a column: its labels, or its range and if it is whole."""
+def summary(column: _columns.Column) -> tuple[float, Any]:
+    """Return a column's share of gaps, and its labels, or its range and whether it is whole."""
+    gaps, x = column.values.isna().mean(), column.values.dropna()
     if column.kind == "category":
-        return list(column.values.value_counts().index)
-    x = (days(column.values) if column.kind == "date" else column.values).dropna()
-    return None if column.left_out else (x.min(), x.max(), not (x % 1).any())
+        return gaps, list(x.value_counts().index)
+    x = days(x) if column.kind == "date" else x
+    return gaps, None if column.left_out else (x.min(), x.max(), not (x % 1).any())
 
 
 def reread(table: Any, kinds: dict[str, Any], trained: Settings, seen: dict[str, Any]) -> Any:
@@ -39,8 +40,11 @@ def reread(table: Any, kinds: dict[str, Any], trained: Settings, seen: dict[str,
         settings.decimal = proof
     read, problems = {}, list[str]()
     for name, (kind, form) in kinds.items():
-        cells, known = tidy(table[name], settings, (kind, form) != ("number", "")), seen.get(name)
+        cells = tidy(table[name], settings, (kind, form) != ("number", ""))
+        gaps, known = seen.get(name, (1, None))
         doubts = [] if find(name, own.get("keep", ())) else problems
+        if len(cells) >= 5 and not cells.count() and gaps < 0.05:
+            doubts.append(ask(f"Column {name!r} is empty, unlike in training.", keep=[name]))
         if kind == "date":
             read[name] = dates(cells, settings, problems, form)[0]
             if known and len(odd := cells[_beyond(days(read[name]), *known[:2]) > 2].map(label)):

@@ -46,14 +46,40 @@ def explained(x: pd.Series, size: int, Y: pd.DataFrame) -> float:
     return 1 - left * (N - 1) / (N - k) if sure else 0
 
 
+def _named(column: Column) -> bool:
+    x = column.values
+    codes = column.kind == "category" or column.kind == "number" and not (x % 1).any()
+    return bool(_ID.search(str(x.name)) and codes and x.nunique() >= 5)
+
+
+def _names_groups(column: Column, Y: pd.DataFrame) -> bool:
+    """Whether it has many labels that go with Y. Numbers are labels if near ones say little."""
+    x, values = column.values, column.values.nunique()
+    if column.kind == "category":
+        return values > MOST_CATEGORIES and explained(x, 1, Y) > 0
+    if column.kind == "date" or not 12 < values <= len(Y) / 2 or (x % 1).any():
+        return False
+    return explained(x.astype(object), 1, Y) > max(0.4, 2 * explained(x, 4 * len(Y) // values, Y))
+
+
+def recurring(features: dict[str, Column], Y: pd.DataFrame, settings: Settings) -> Iterator[str]:
+    """Ask once about rows that belong together. A patient's age recurs as the patient does."""
+    asked = {n: c for n, c in features.items() if not c.left_out and n not in settings.keep}
+    found = [name for name, c in asked.items() if _named(c) or _names_groups(c, Y)]
+    if found and not (settings.split_by_group or settings.split_by_time):
+        name = max(found, key=lambda n: (_named(asked[n]), asked[n].values.nunique()))
+        why = f"The values of {name!r} recur, so a random split would test on those it trained on."
+        new = {"If later rows will have new values": f"settings.split_by_group = {name!r}"}
+        yield ask(why, new, keep=found)
+
+
 def why_left_out(column: Column, Y: Any, records: int, settings: Settings, problems: Any) -> str:
     """Return why a column is no feature, or nothing. `records` counts the different rows."""
     name, counts, N = str(column.values.name), column.values.value_counts(), len(Y)
     by, text = settings.split_by_group or settings.split_by_time, column.kind == "category"
     whole = column.kind == "number" and not (counts.index % 1).any()
-    named = (whole or text) and _ID.search(name) and len(counts) >= 5
-    distinct = whole and len(counts) > 0.9 * max(records, 20)
-    column.counter = distinct and np.ptp(counts.index) < 2 * records
+    named, distinct = _named(column), whole and len(counts) > 0.9 * max(records, 20)
+    column.counter = distinct and np.ptp(counts.index) < 1.5 * records
     if name in settings.drop:
         return "as you asked" + (", an identifier" if named and len(counts) > 12 else "")
     if counts.empty:
@@ -64,11 +90,6 @@ def why_left_out(column: Column, Y: Any, records: int, settings: Settings, probl
         return "row number" if distinct else "constant"
     if (named or text) and len(counts) > max(N / 2, 12) and counts.max() <= max(N / 10, 5):
         return "identifier or free text"
-    many = text and len(counts) > MOST_CATEGORIES and explained(column.values, 1, Y)
-    if not by and (many or named):
-        why = f"The values of {name!r} recur, so a random split would test on those it trained on."
-        new = {"If later rows will have new values": f"settings.split_by_group = {name!r}"}
-        problems.append(ask(why, new, keep=[name]))
     if column.counter and not 1500 < counts.index.min() < 2100 and explained(column.values, 3, Y):
         why = f"Column {name!r} counts the rows, and goes with the target. It may measure "
         why += "time, or the file may just be sorted."

@@ -62,8 +62,10 @@ def survey(table: Any, target: str, classes: bool, settings: Settings, problems:
     if wrong := _check_target(columns[target], classes):
         stop(*problems, wrong)
     Y, records = _roles.coded(columns[target]), (~cells.loc[rows].duplicated()).sum()
-    for name in (name for name in columns if name != target):
-        columns[name].left_out = _roles.why_left_out(columns[name], Y, records, settings, problems)
+    features = {name: column for name, column in columns.items() if name != target}
+    for column in features.values():
+        column.left_out = _roles.why_left_out(column, Y, records, settings, problems)
+    problems += _roles.recurring(features, Y, settings)
     measured = {n: c.values for n, c in columns.items() if c.kind == "number" and not c.left_out}
     stop(*problems, *_strays.codes_for_gaps(measured, settings.keep))
     return columns

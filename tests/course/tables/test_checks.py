@@ -165,6 +165,12 @@ def test_an_identifier_that_recurs_is_asked_about(name):
     assert not any(set(x.train[name]) & set(x.test[name]) for x in (own, dropped))
 
 
+def test_codes_that_name_groups_are_asked_about_under_any_name():
+    table = coin_flips(3).assign(x0=np.arange(300) ** 0.5)
+    said = refusal(table.assign(age=table["n"] * 7 % 61), "y", "classification")
+    assert re.findall("split_by_group = (.*)", said) == ["'n'"]
+
+
 def test_an_identifier_that_recurs_now_and_then_stays_on_one_side():
     table = coin_flips(2)[:150].assign(n=lambda t: "P" + t["n"].astype(str), x0=np.sin(range(150)))
     own = study(table, "y", "classification")

@@ -60,6 +60,7 @@ def test_a_doubt_stops_and_its_lines_reach_the_model(model, text, cause):
         (NEW.assign(listed="01.01.1900"), "far outside the dates"),
         (read_table(NEW, Settings(keep=["aera"])), "'aera'"),
         (read_table(NEW, Settings(drop=["area"])), "keep or drop 'area'"),
+        (NEW.assign(debt=None), "'debt' is empty"),
         (NEW.assign(listed="soon"), "'soon'"),
         (NEW.drop(columns="area"), "'area'"),
         (NEW.iloc[0], "DataFrame"),
