@@ -46,6 +46,16 @@ def _parsed(text: pd.Series, form: str) -> pd.Series:
     return pd.to_datetime(text, format=form, errors="coerce", utc=True).dt.tz_localize(None)
 
 
+def _in_century(values: pd.Series, cells: pd.Series, last: int | None, problems: list[str]) -> Any:
+    """Place years of two digits, which pandas puts in 1969 to 2068. Ask if any is in the future."""
+    if last:
+        return each(values, lambda x: x.replace(year=last - (last - x.year) % 100), values.dtype)
+    if values.dt.year.max() > (now := datetime.date.today().year):
+        lines = {f"If the latest is at most {y}": f"settings.last_year = {y}" for y in (now, 2068)}
+        problems.append(ask(f"{holds(cells[values.dt.year > now])}: in which century?", lines))
+    return values
+
+
 def dates(cells: pd.Series, settings: Settings, problems: list[str], known: str = "") -> Any:
     """Return the dates and their form, or None if the column holds none. A model knows a form."""
     if cells.dtype.kind == "M" and known:
@@ -72,11 +82,7 @@ def dates(cells: pd.Series, settings: Settings, problems: list[str], known: str 
         problems.append(ask(why, lines, gaps=gaps, drop=name, categories=name))
     elif not told and not all(read[other].equals(values) for other in best):
         problems.append(ask(f"{holds(cells.dropna())}: which is the day (%d)?", lines))
-    if "%y" in form and (last := settings.last_year):  # pandas puts those years in 1969 to 2068
-        values = each(values, lambda x: x.replace(year=last - (last - x.year) % 100), values.dtype)
-    elif "%y" in form and values.dt.year.max() > (now := datetime.date.today().year):
-        lines = {f"If the latest is at most {y}": f"settings.last_year = {y}" for y in (now, 2068)}
-        problems.append(ask(f"{holds(cells[values.dt.year > now])}: in which century?", lines))
+    values = _in_century(values, cells, settings.last_year, problems) if "%y" in form else values
     zoned = [bool(re.search(r":\d\d.*(Z|[-+]\d\d:?\d\d)$", cell)) for cell in sample]
     if not all(zoned) and (any(zoned) or "%z" in known):
         problems.append(f"Some times in {cells.name!r} lack the time zone that others had. Add it.")

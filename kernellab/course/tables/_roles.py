@@ -79,20 +79,21 @@ def why_left_out(column: Column, Y: Any, records: int, settings: Settings, probl
     by, text = settings.split_by_group or settings.split_by_time, column.kind == "category"
     whole = column.kind == "number" and not (counts.index % 1).any()
     named, distinct = _named(column), whole and len(counts) > 0.9 * max(records, 20)
-    column.counter = distinct and np.ptp(counts.index) < 1.5 * records
+    dense = distinct and (np.ptp(counts.index) < 1.5 * records or name.startswith("Unnamed: "))
+    column.counter = dense or distinct and bool(_COUNTER.fullmatch(name))
     if name in settings.drop:
         return "as you asked" + (", an identifier" if named and len(counts) > 12 else "")
     if counts.empty:
         return "empty"
     if name in settings.keep or name == by:
         return "" if name in settings.keep else "splits the rows"
-    if counts.max() == N or distinct and _COUNTER.fullmatch(name):
-        return "row number" if distinct else "constant"
+    if counts.max() == N or dense and _COUNTER.fullmatch(name):
+        return "row number" if dense else "constant"
     if (named or text) and len(counts) > max(N / 2, 12) and counts.max() <= max(N / 10, 5):
         return "identifier or free text"
     if column.counter and not 1500 < counts.index.min() < 2100 and explained(column.values, 3, Y):
-        why = f"Column {name!r} counts the rows, and goes with the target. It may measure "
-        why += "time, or the file may just be sorted."
+        why = f"Column {name!r} seems to count the rows, and goes with the target. It may "
+        why += "measure something, or the file may just be sorted."
         problems.append(ask(why, keep=[name], drop=[name]))
     return ""
 

@@ -95,6 +95,7 @@ def test_each_column_is_shown_with_its_treatment_gaps_and_range():
         floor=["1st", "3rd", "3rd", "3rd"] * 10,
         hour=np.arange(N) % 24,
         year=range(1980, 1980 + N),
+        NO=np.arange(N) ** 2,
     )
     lines = repr(study(written(more), drop="debt")).split("\n\n")[0].split("\n")
     shown = {name: rest for name, *rest in (re.split("  +", line) for line in lines)}
@@ -114,6 +115,7 @@ def test_each_column_is_shown_with_its_treatment_gaps_and_range():
         "floor": "category",
         "hour": "number",
         "year": "number",
+        "NO": "number",
     }
     assert re.search(r"row +number", repr(study(written(more), keep=["row"])))
 
