@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from skrub import TableVectorizer
 
-from ._cells import each, label
+from ._cells import each, label, number
 from ._columns import Column
 from ._dates import days
 from ._later import reread, summary
@@ -30,10 +30,13 @@ class ByName(TransformerMixin, BaseEstimator):
     parts: dict[str, Any]  # those of each column that are used, where "" is the whole
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "seen" not in state:  # from 0.2.0, which had no doubt of marks, centuries or 45%
+        if "seen" not in state:  # 0.2.0 had no doubt of marks, centuries or 45%
             old = replace(state["settings"], keep=[*state["kinds"]], last_year=2068)
-            state |= {"seen": {}, "parts": {}}
-            state["settings"] = replace(old, thousands=old.thousands or "")
+            old.thousands = old.thousands or ""
+            # Its gaps were exact text, so it was fitted to -999.0 as a number.
+            codes = {gap: "" for gap in old.gaps if number(gap, old.decimal) is not None}
+            old.gaps, old.replace = [x for x in old.gaps if x not in codes], codes | old.replace
+            state |= {"seen": {}, "parts": {}, "settings": old}
         super().__setstate__(state)
 
     def fit(self, table: pd.DataFrame, y: Any = None) -> Self:

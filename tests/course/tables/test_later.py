@@ -1,10 +1,15 @@
 """A later table gets the predictions of the clean one, a row for a row, or a stop."""
 
+import pickle
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from course.tables.flats import FLATS, HEADER, fitted, opened, pasted, spelt, study, written
 
 from kernellab.course.tables import Settings, read_table
+from tools import lessons
 
 TRAINED = FLATS.assign(debt=FLATS["debt"].abs().round().astype(int), zone=[1, 2, 3, 12] * 10)
 NEW = TRAINED[:12].round({"area": 0}).astype({"area": "Int64"})
@@ -84,3 +89,31 @@ def test_rows_stay_in_line_with_the_file():
     table = read_table(opened(text), Settings(skiprows=[4]))
     assert table["area"].fillna("").tolist() == ["", "1", "", "3"]
     assert np.array_equal(table.index, range(4))
+
+
+def test_the_lesson_overwrites_nothing_and_predicts_in_line(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    mine = {"model.pkl": "mine", "second.csv": written(NEW).replace("\n", "\n,,,,,\n", 2)}
+    for name, text in mine.items():
+        Path(name).write_text(text, encoding="utf-8")
+    cells = [c.source for c in lessons.read(lessons.find("14")[0]).cells if c.cell_type == "code"]
+    own = study(written(TRAINED) + "1,2,oil,,3,4\n", skipfooter=1)
+    space = {"own": own, "model": fitted(own)[1]}
+    exec(cells[0].replace("use_style()", ""), space)
+    exec(cells[-2].replace("folder = None", 'folder = Path(".")'), space)
+    exec(cells[-1].replace("own.test.head(3)", '"second.csv"'), space)
+
+    assert all(Path(name).read_text(encoding="utf-8") == text for name, text in mine.items())
+    saved = Path(re.search("saved as (.*)", capsys.readouterr().out)[1])
+    expected = pickle.loads(saved.read_bytes()).predict(NEW)
+    assert space["predictions"].isna().tolist() == [True, False, True] + [False] * 11
+    assert space["predictions"].dropna().tolist() == pytest.approx(expected)
+
+
+def test_a_model_of_0_2_0_keeps_its_exact_gaps():
+    table = read_table(opened(written(FLATS.fillna({"area": -999.0}))))
+    step = study(table, keep=["area"]).preparation()[0].fit(table)
+    state = {key: x for key, x in vars(step).items() if key not in ("seen", "parts")}
+    step.__setstate__(state | {"settings": Settings(gaps=["-999"])})
+    points = step.transform(table[:2].assign(area=["-999.0", "-999"]))["area"]
+    assert points[0] == pytest.approx(-999 - step.origin_["area"]) and np.isnan(points[1])
