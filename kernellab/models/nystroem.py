@@ -20,7 +20,7 @@ from ._base import KernelModel, Regressor
 from ._protocol import MultiOutputMixin, TransformerMixin
 
 
-def _draw(model: Any, points: Points, used: Any = slice(None)) -> Points:
+def _landmarks(model: Any, points: Points, used: Any = slice(None)) -> Points:
     """Draw the landmarks from the points that are used, with no list of all the rows."""
     M = _inputs.integer(model.n_features, "n_features", least=1)
     rng = _inputs.generator(model.seed)
@@ -52,7 +52,7 @@ class Nystroem(TransformerMixin, KernelModel):
     def fit(self, X: Any, y: object = None) -> Self:
         """Draw the landmarks, and find R^-1. y is not used."""
         kernel = require_kernel(self.kernel)
-        basis = _basis(Gram(kernel, Z := _draw(self, convert(kernel, X))))
+        basis = _basis(Gram(kernel, Z := _landmarks(self, convert(kernel, X))))
         inverse = _linalg.solve_upper(basis.R, np.eye(len(basis.R), len(Z)))
         return self._finish(X, Z, kernel, inverse, 0.0, basis.kept)
 
@@ -81,7 +81,7 @@ class NystroemRidge(MultiOutputMixin, Regressor):
     seed: int = 0
 
     def _draw(self, points: Points, used: Any) -> Points:
-        return _draw(self, points, used)
+        return _landmarks(self, points, used)
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Draw the landmarks, and fit their bumps' heights. y may have a column for each target."""

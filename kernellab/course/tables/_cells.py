@@ -38,7 +38,8 @@ def folded(value: Any) -> str:
 
 def find(name: Any, names: Iterable[Any]) -> Any:
     """Return the column of this name, or the only one that differs from it just in case."""
-    alike = [other for other in names if folded(other) == folded(name)]
+    key = folded(name)
+    alike = [other for other in names if folded(other) == key]
     exact = [other for other in alike if label(other) == label(name)] or alike
     return exact[0] if len(exact) == 1 else None
 

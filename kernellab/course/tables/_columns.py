@@ -26,6 +26,10 @@ class Column:
     counter: bool = False  # whether it counts the rows
     parts: tuple[str, ...] = ()  # those of a date that are used, such as its weekday
 
+    @property
+    def is_whole(self) -> bool:
+        return self.kind == "number" and not (self.values % 1).any()
+
 
 def proven_mark(table: pd.DataFrame, settings: Settings) -> str | None:
     """Return the decimal mark, if some numbers read with one alone, as 12.5 and 1.200,5 do."""

@@ -87,7 +87,8 @@ def dates(cells: pd.Series, settings: Settings, problems: list[str], known: str 
     if not all(zoned) and (any(zoned) or "%z" in known):
         problems.append(f"Some times in {cells.name!r} lack the time zone that others had. Add it.")
     if name and cells.name not in settings.keep:
-        if len(odd := cells[days(values).isin(far_values(days(values)))].map(label)):
+        x = days(values)
+        if len(odd := cells[x.isin(far_values(x))].map(label)):
             why = f"{holds(odd)}, far from all its other dates."
             problems.append(ask(why, gaps=few(odd, 5), keep=name))
     return values, "ISO8601%z" if form == "ISO8601" and any(zoned) else form

@@ -10,7 +10,7 @@ from ..._numerics import warn
 from . import _columns
 from ._cells import each, find, folded, label, numbers, tidy
 from ._dates import dates, days
-from ._messages import ask, few, holds, some, stop
+from ._messages import ask, few, holds, numbered, some, stop
 from ._settings import Settings, joined
 from ._strays import NINES
 
@@ -27,14 +27,14 @@ def summary(column: _columns.Column) -> tuple[float, Any]:
 def reread(table: Any, kinds: dict[str, Any], trained: Settings, seen: dict[str, Any]) -> Any:
     if not isinstance(table, pd.DataFrame):
         stop("The model finds columns by name. Give a DataFrame, such as table.iloc[[0]].")
-    if missing := [name for name in kinds if find(name, table) is None]:
+    found = {name: find(name, table) for name in kinds}
+    if missing := [name for name in kinds if found[name] is None]:
         stop(f"The model needs the column(s) {some(missing)}, once. It got {some(table, 30)}.")
     settings, own = joined(trained, table), table.attrs.get("settings", {})
     idle = [x for x in own.get("keep", ()) if not (find(x, table) or find(x, trained.keep))]
     if idle := idle + [name for name in own.get("drop", ()) if find(name, kinds)]:
         stop(f"The settings keep or drop {some(idle)}, but the model needs just {some(kinds, 30)}.")
-    table = table[[find(name, table) for name in kinds]].set_axis([*kinds], axis=1)
-    table.index = pd.RangeIndex(1, len(table) + 1, name="data row")
+    table = numbered(table[[*found.values()]].set_axis([*kinds], axis=1))
     proof = _columns.proven_mark(table[[n for n in kinds if kinds[n][0] == "number"]], settings)
     if proof and settings.thousands is None and "decimal" not in own:
         settings.decimal = proof
@@ -51,7 +51,8 @@ def reread(table: Any, kinds: dict[str, Any], trained: Settings, seen: dict[str,
                 why = f"{holds(odd)}, far outside the dates of training."
                 doubts.append(ask(why, gaps=few(odd, 3), keep=[name]))
         elif kind == "category":
-            read[name] = _labels(each(cells, label), known, doubts) if known else each(cells, label)
+            cells = each(cells, label)
+            read[name] = _labels(cells, known, doubts) if known else cells
         else:
             read[name] = numbers(cells, settings)
             _columns.as_number(cells, read[name], settings, problems, form)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+import pandas as pd
 from IPython import get_ipython
 
 _IF = {
@@ -27,7 +28,7 @@ class TableError(ValueError):
 
 def ask(why: str, answers: dict[str, str] | None = None, **added: list[Any]) -> str:
     """Return a cause, then each answer with its line. `added` has what to add to a setting."""
-    lines = {case: line for case, line in (answers or {}).items() if line}
+    lines = dict(answers or {})
     lines |= {_IF[key]: f"settings.{key} += {x}" for key, x in added.items() if 0 < len(x) < 2000}
     return "\n".join([why, *(f"{case}:\n{line}" for case, line in lines.items())])
 
@@ -51,6 +52,11 @@ def some(items: Iterable[Any], most: int = 8) -> str:
 def few(cells: Any, most: int) -> list[Any]:
     """Return the different values, if they are few enough to be marks of gaps."""
     return cells.unique().tolist() if cells.nunique() <= most else []
+
+
+def numbered(table: Any) -> Any:
+    """Return a DataFrame with its rows numbered for messages, since it has no file's numbers."""
+    return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="data row"))
 
 
 def holds(cells: Any) -> str:

@@ -11,7 +11,7 @@ from pandas.api.types import is_hashable
 from ..._numerics import warn
 from ._cells import find, label, number
 from ._file import TOP, Rows, require_size, sheet_rows, text_rows
-from ._messages import ask, some, stop
+from ._messages import ask, numbered, some, stop
 from ._settings import Settings, checked, stated
 
 _OF_FILES = {"encoding", "sep", "sheet", "skiprows"}
@@ -35,13 +35,14 @@ def read_table(source: Any, settings: Settings | None = None) -> pd.DataFrame:
 
 def read(source: Any, settings: Settings, problems: list[str], target: Any = None) -> Any:
     """Return the rows that hold something, by number; the numbers with empty rows; the sheet."""
-    frame, book = isinstance(source, pd.DataFrame), str(source).lower().endswith((".xlsx", ".xlsm"))
+    frame = isinstance(source, pd.DataFrame)
+    book = not frame and str(source).lower().endswith((".xlsx", ".xlsm"))
     idle = _OF_FILES if frame else {"encoding", "sep"} if book else {"sheet"}
     for key in idle & stated(settings).keys():
         stop(f"This kind of source has no use for settings.{key}. Delete that line.")
     top, sheet = 0, ""
     if frame:
-        table = source.set_axis(rows := pd.RangeIndex(1, len(source) + 1, name="data row"))
+        rows = (table := numbered(source)).index
         if nested := [n for n, x in table.head(TOP).items() if not all(map(is_hashable, x))]:
             stop(f"Each cell must hold one value, and those of {some(nested)} hold several.")
         table = table[~(table.isna() | table.isin([""])).all(axis=1)]
@@ -49,7 +50,9 @@ def read(source: Any, settings: Settings, problems: list[str], target: Any = Non
         file = source if hasattr(source, "seek") else _located(Path(str(source)).expanduser())
         if book:
             rows, sheet = sheet_rows(file, settings, target)
-        if not (rows := rows if book else text_rows(file, settings)):
+        else:
+            rows = text_rows(file, settings)
+        if not rows:
             stop("The table is empty. Check the file, and settings.skiprows.")
         top = min(rows) - 1 if settings.names else _header(rows, target)
         table = _table(rows, top, settings, book or settings.ragged, problems)

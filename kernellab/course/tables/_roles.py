@@ -12,7 +12,7 @@ from ._cells import each, label
 from ._columns import Column
 from ._file import require_size
 from ._messages import ask, stop
-from ._settings import Settings
+from ._settings import Settings, split_by
 
 MOST_CATEGORIES = 30  # the rarest of a column's categories share the last coordinate
 CYCLES = {"hour": 1, "weekday": 7, "day": 31, "month": 365}  # in days
@@ -48,8 +48,9 @@ def explained(x: pd.Series, size: int, Y: pd.DataFrame) -> float:
 
 def _named(column: Column) -> bool:
     x = column.values
-    codes = column.kind == "category" or column.kind == "number" and not (x % 1).any()
-    return bool(_ID.search(str(x.name)) and codes and x.nunique() >= 5)
+    if not _ID.search(str(x.name)):
+        return False
+    return (column.kind == "category" or column.is_whole) and x.nunique() >= 5
 
 
 def _names_groups(column: Column, Y: pd.DataFrame) -> bool:
@@ -57,16 +58,17 @@ def _names_groups(column: Column, Y: pd.DataFrame) -> bool:
     x, values = column.values, column.values.nunique()
     if column.kind == "category":
         return values > MOST_CATEGORIES and explained(x, 1, Y) > 0
-    if column.kind == "date" or not 12 < values <= len(Y) / 2 or (x % 1).any():
+    if not (12 < values <= len(Y) / 2 and column.is_whole):
         return False
     return explained(x.astype(object), 1, Y) > max(0.4, 2 * explained(x, 4 * len(Y) // values, Y))
 
 
 def recurring(features: dict[str, Column], Y: pd.DataFrame, settings: Settings) -> Iterator[str]:
     """Ask once about rows that belong together. A patient's age recurs as the patient does."""
+    if split_by(settings):
+        return
     asked = {n: c for n, c in features.items() if not c.left_out and n not in settings.keep}
-    found = [name for name, c in asked.items() if _named(c) or _names_groups(c, Y)]
-    if found and not (settings.split_by_group or settings.split_by_time):
+    if found := [name for name, c in asked.items() if _named(c) or _names_groups(c, Y)]:
         name = max(found, key=lambda n: (_named(asked[n]), asked[n].values.nunique()))
         why = f"The values of {name!r} recur, so a random split would test on those it trained on."
         new = {"If later rows will have new values": f"settings.split_by_group = {name!r}"}
@@ -76,16 +78,15 @@ def recurring(features: dict[str, Column], Y: pd.DataFrame, settings: Settings) 
 def why_left_out(column: Column, Y: Any, records: int, settings: Settings, problems: Any) -> str:
     """Return why a column is no feature, or nothing. `records` counts the different rows."""
     name, counts, N = str(column.values.name), column.values.value_counts(), len(Y)
-    by, text = settings.split_by_group or settings.split_by_time, column.kind == "category"
-    whole = column.kind == "number" and not (counts.index % 1).any()
-    named, distinct = _named(column), whole and len(counts) > 0.9 * max(records, 20)
+    named, text = _named(column), column.kind == "category"
+    distinct = len(counts) > 0.9 * max(records, 20) and column.is_whole
     dense = distinct and (np.ptp(counts.index) < 1.5 * records or name.startswith("Unnamed: "))
     column.counter = dense or distinct and bool(_COUNTER.fullmatch(name))
     if name in settings.drop:
         return "as you asked" + (", an identifier" if named and len(counts) > 12 else "")
     if counts.empty:
         return "empty"
-    if name in settings.keep or name == by:
+    if name in settings.keep or name == split_by(settings):
         return "" if name in settings.keep else "splits the rows"
     if counts.max() == N or dense and _COUNTER.fullmatch(name):
         return "row number" if dense else "constant"

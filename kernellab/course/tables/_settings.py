@@ -70,6 +70,10 @@ def checked(given: Settings | None) -> Settings:
     return Settings(**{key: x for key, x in new.items() if x is not None})
 
 
+def split_by(settings: Settings) -> str | None:
+    return settings.split_by_group or settings.split_by_time
+
+
 def stated(settings: Settings) -> dict[str, Any]:
     """Return the fields that differ from their defaults."""
     return {key: x for key, x in asdict(settings).items() if x != getattr(Settings(), key)}

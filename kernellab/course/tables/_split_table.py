@@ -7,7 +7,7 @@ import pandas as pd
 from ... import _inputs
 from ..._matrices import require_room
 from . import _cells, _columns, _strays
-from ._messages import some, stop
+from ._messages import numbered, some, stop
 from ._settings import Settings
 
 
@@ -24,7 +24,7 @@ def split_table(table: pd.DataFrame, target: Any) -> tuple[Any, Any]:
     if (gaps := table.isna().sum()).any():
         stop(f"Values are missing: {gaps[gaps > 0].to_dict()}. Fill them, or use table.dropna().")
     X, y = _inputs.points(table.drop(columns=[target]), "the table").copy(), table[target]
-    cells, problems = table.set_axis(pd.RangeIndex(1, len(y) + 1, name="data row")), list[str]()
+    cells, problems = numbered(table), list[str]()
     values = cells.apply(_cells.numbers, args=(Settings(),))
     if y.dtype != "category" and not _cells.text_of(y):
         _inputs.floats(table[[target]], "the table")

@@ -9,12 +9,12 @@ from sklearn.model_selection import GroupKFold, train_test_split
 
 from ._columns import Column
 from ._messages import ask, stop
-from ._settings import Settings
+from ._settings import Settings, split_by
 
 
 def split(features: dict[str, Column], target: Column, settings: Settings) -> tuple[Any, ...]:
     """Return the training rows, the test rows, any folds of the former, and the latter's groups."""
-    y, by = target.values, settings.split_by_group or settings.split_by_time
+    y, by = target.values, split_by(settings)
     if by and len(gaps := y.index[features[by].values.isna()]):
         stop(ask(f"{by!r} splits the rows, and has {len(gaps)} gap(s).", drop_rows=gaps.tolist()))
     if settings.split_by_time:

@@ -14,7 +14,7 @@ from . import _figures, _prepare, _roles, _search, _splits, _survey, _words
 from ._cells import label
 from ._messages import some, stop, watch_for_typos
 from ._read import read
-from ._settings import checked, joined
+from ._settings import checked, joined, split_by
 
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,14})")
 
@@ -49,7 +49,7 @@ class Study:
         content = pd.util.hash_pandas_object(self.table).sum()  # of each row, with its place
         self._key = repr((content, target, problem, settings))
 
-        by = settings.split_by_group or settings.split_by_time
+        by = split_by(settings)
         how = "the latest to test" if settings.split_by_time else "each group whole"
         how = f"by {by!r}, {how}" if by else "at random"
         sizes = f"{len(train):,} to train, {len(test):,} to test"

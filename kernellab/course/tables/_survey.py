@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..._inputs import several
 from . import _columns, _roles, _strays
 from ._cells import find, label, number, numbers, tidy
 from ._columns import Column
@@ -25,7 +26,7 @@ def match_names(names: list[str], target: str, settings: Settings) -> str:
         lines["If these are data, write the columns' names into this, as for names="] = listed
         stop(ask(f"The table has no column {target!r}. Its columns are {some(names, 30)}.", lines))
     for key in "drop", "keep", "categories", "split_by_group", "split_by_time":
-        asked = [given] if isinstance(given := getattr(settings, key), str) else given or []
+        asked = [] if (given := getattr(settings, key)) is None else several(given)
         may = [other for other in names if other != name or key in ("keep", "categories")]
         if None in (found := [find(one, may) for one in asked]):
             stop(f"settings.{key} has {asked[found.index(None)]!r}, not one of {some(may, 30)}.")
