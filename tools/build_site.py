@@ -15,16 +15,8 @@ from pathlib import Path
 if not all(map(find_spec, ["sphinx", "myst_nb", "furo", "bs4", "pylatexenc", "hatchling"])):
     sys.exit('The build needs Sphinx and other libraries: pip install -e ".[site]"')
 
-from tools import (
-    lessons,
-    site_cache,
-    site_docs,
-    site_exercises,
-    site_limits,
-    site_pages,
-    site_search,
-    site_vendor,
-)
+from tools import lessons, site_cache
+from tools.site import docs, exercises, limits, pages, search, vendor
 
 MARKER = ".kernellab-site"
 CACHE = lessons.ROOT / ".site-cache"
@@ -32,26 +24,24 @@ WORKERS = min(os.cpu_count() or 1, 4)
 
 
 def write_lessons(source: Path, cache: Path, with_sliders: list[Path]) -> None:
-    starters = {path: site_exercises.starters(path) for path in lessons.find()}
+    starters = {path: exercises.starters(path) for path in lessons.find()}
     every = {name: cell for cells in starters.values() for name, cell in cells.items()}
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # a core to a lesson
     pool = ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"))
     try:
-        trial = pool.submit(site_exercises.try_all, every, source / "_extra/python", cache)
+        trial = pool.submit(exercises.try_all, every, source / "_extra/python", cache)
         jobs = {pool.submit(site_cache.refresh, path, cache): path for path in with_sliders}
         faults = trial.result()
-        site_exercises.require_enough(faults)
+        exercises.require_enough(faults)
         for done, job in enumerate(as_completed(jobs), 1):
             if error := job.exception():
                 raise RuntimeError(f"{jobs[job].name} could not be baked") from error
             print(f"[{done}/{len(jobs)}] {jobs[job].stem}: {job.result()} frames drawn", flush=True)
-        pages = [
-            pool.submit(
-                site_pages.write_page, p, source, cache if p in with_sliders else None, faults
-            )
+        written = [
+            pool.submit(pages.write_page, p, source, cache if p in with_sliders else None, faults)
             for p in starters
         ]
-        for page in pages:
+        for page in written:
             page.result()
     finally:
         pool.shutdown(cancel_futures=True)
@@ -78,17 +68,17 @@ def build(out: Path, cache: Path, with_sliders: list[Path]) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         source, built = Path(scratch, "source"), Path(scratch, "html")
         for folder in "_static", "_templates":
-            shutil.copytree(site_vendor.WEBSITE / folder, source / folder)
-        shutil.copy(site_vendor.WEBSITE / "conf.py", source)
+            shutil.copytree(vendor.WEBSITE / folder, source / folder)
+        shutil.copy(vendor.WEBSITE / "conf.py", source)
         print("Gathering the libraries", flush=True)
-        site_docs.write_docs(source, site_vendor.gather(source, cache))
+        docs.write_docs(source, vendor.gather(source, cache))
         print("Trying the exercises, and drawing the frames", flush=True)
         write_lessons(source, cache, with_sliders)
         print("Writing the pages", flush=True)
         options = ["-q", "-W", "-j", WORKERS, "-d", Path(scratch, "doctrees")]
-        site_vendor.run(sys.executable, "-m", "sphinx", *options, source, built)
-        site_search.index(built)
-        sizes = site_limits.check(built)
+        vendor.run(sys.executable, "-m", "sphinx", *options, source, built)
+        search.index(built)
+        sizes = limits.check(built)
         publish(built, out)
     return sizes
 

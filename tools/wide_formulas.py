@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from tools import site_driver
+from tools.site import visit
 
 _WIDE = """return [...window.MathJax?.startup?.document.math ?? []].flatMap(formula => {
     const box = formula.display && formula.typesetRoot.closest(".math-wrapper");
@@ -15,7 +15,7 @@ _WIDE = """return [...window.MathJax?.startup?.document.math ?? []].flatMap(form
 
 def too_wide(driver: Any) -> list[tuple[int, str]]:
     """Return the TeX of each formula that scrolls on the open page, after its excess in pixels."""
-    site_driver.typeset(driver)
+    visit.typeset(driver)
     return [(over, " ".join(tex.split())) for over, tex in driver.execute_script(_WIDE)]
 
 
@@ -29,8 +29,8 @@ def main() -> None:
     if not pages:
         parser.error(f"{args.site} has no such lesson's page")
     count = 0
-    with site_driver.serve(args.site) as server, site_driver.launch("chromium") as driver:
-        site_driver.resize(driver, site_driver.PHONE)
+    with visit.serve(args.site) as server, visit.launch("chromium") as driver:
+        visit.resize(driver, visit.PHONE)
         for page in pages:
             driver.get(server.url + page.name)
             for over, tex in too_wide(driver):

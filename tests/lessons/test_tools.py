@@ -12,7 +12,7 @@ from PIL import Image
 
 from tools import lessons
 from tools.lessons.refresh import lighten, refresh
-from tools.site_pages import write_page
+from tools.site.pages import write_page
 
 FOLDED = {"jupyter": {"source_hidden": True}}
 EXPLORER = """# Draw a line

@@ -19,7 +19,7 @@ html_theme = "furo"
 templates_path = ["_templates"]
 html_static_path = ["_static"]
 html_extra_path = ["_extra"]
-html_css_files = ["course.css"]
+html_css_files = ["explorer.css", "exercise.css", "course.css"]
 html_js_files = [("page.js", {"type": "module"})]
 html_favicon = "_static/favicon.svg"
 html_copy_source = html_use_index = False

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from selenium.webdriver.common.by import By
 
-from tools import lessons, site_driver
+from tools import lessons
+from tools.site import visit
 
 
 class Tab:
@@ -17,10 +18,10 @@ class Tab:
     def __init__(self, driver, server):
         self.driver, self.server = driver, server
 
-    def open(self, page, size=site_driver.DESKTOP):
-        site_driver.resize(self.driver, size)
+    def open(self, page, size=visit.DESKTOP):
+        visit.resize(self.driver, size)
         self.driver.get(self.server.url + page)
-        site_driver.typeset(self.driver)
+        visit.typeset(self.driver)
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
@@ -30,7 +31,7 @@ class Tab:
 
     def find(self, selector):
         """Wait for an element, and bring it to the middle of the window."""
-        element = site_driver.wait(lambda: self.all(selector))[0]
+        element = visit.wait(lambda: self.all(selector))[0]
         self.run("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", element)
         return element
 
@@ -40,7 +41,7 @@ class Tab:
 
     def wait_for(self, selector, words):
         """Wait until the first such element holds the words, and return its text."""
-        return site_driver.wait(lambda: [t for t in self.each(selector)[:1] if words in t])[0]
+        return visit.wait(lambda: [t for t in self.each(selector)[:1] if words in t])[0]
 
 
 @pytest.fixture(scope="session")
@@ -59,7 +60,7 @@ def browser_name(request):
 
 @pytest.fixture(scope="session")
 def driver(browser_name):
-    with site_driver.launch(browser_name) as driver:
+    with visit.launch(browser_name) as driver:
         driver.errors = []
         driver.script.add_javascript_error_handler(lambda error: driver.errors.append(error.text))
         yield driver
@@ -68,7 +69,7 @@ def driver(browser_name):
 @pytest.fixture
 def tab(driver, site):
     """Each test has a port of its own, and so an empty cache and storage."""
-    with site_driver.serve(site) as server:
+    with visit.serve(site) as server:
         driver.errors.clear()
         yield Tab(driver, server)
         asked = driver.execute_script(

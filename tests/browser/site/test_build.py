@@ -9,8 +9,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from tools import lessons, site_cache, site_limits, site_vendor
+from tools import lessons, site_cache
 from tools.lessons.refresh import KERNEL
+from tools.site import limits, vendor
 
 EXPLORER = """import matplotlib.pyplot as plt
 from kernellab.course import editable, explore
@@ -50,12 +51,12 @@ def test_a_rebuild_bakes_what_changed_and_drops_what_is_gone(tmp_path):
     root, out = tmp_path / "repository", tmp_path / "site"
     heavy = shutil.ignore_patterns(".*", "node_modules", "*.ipynb", "docs", "site", "tests")
     shutil.copytree(lessons.ROOT, root, ignore=heavy)
-    site_vendor.install_modules()
-    (root / "tools/website/node_modules").symlink_to(site_vendor.MODULES)
+    vendor.install_modules()
+    (root / "tools/website/node_modules").symlink_to(vendor.MODULES)
     (root / "docs").mkdir()
     (root / "docs/guide.md").write_text(GUIDE)
     (root / "docs/installing.md").write_text("# Installing\n")  # the install page links to it
-    shutil.copy(site_vendor.WEBSITE / "_static/favicon.svg", root / "docs/dot.svg")
+    shutil.copy(vendor.WEBSITE / "_static/favicon.svg", root / "docs/dot.svg")
     (root / "README.md").write_text("# A course\n")
     (root / "tools/website/index.md").write_text("# Contents\n")
 
@@ -112,7 +113,7 @@ def test_a_site_past_a_limit_is_refused(tmp_path, html, size, complaint):
     with (tmp_path / "big.png").open("wb") as file:
         file.truncate(size)
     with pytest.raises(SystemExit, match=complaint):
-        site_limits.check(tmp_path)
+        limits.check(tmp_path)
 
 
 def test_a_folder_that_is_no_earlier_build_is_left_alone(tmp_path):

@@ -6,8 +6,9 @@ from selenium.webdriver import Keys
 
 from kernellab.course import exercise
 from kernellab.course.exercises import Choice, Number, Written
-from tools import lessons, site_exercises
-from tools.site_driver import wait
+from tools import lessons
+from tools.site import exercises
+from tools.site.visit import wait
 
 PAGE, NUMBER, CODE = "01_quadratic_polyfit.html", "predict-by-hand", "wave-features"
 BADGE = f".sidebar-tree a[href='{PAGE}'] .progress, .sidebar-tree .current-page .progress"
@@ -137,19 +138,19 @@ def test_the_trial_finds_by_running_what_a_page_cannot_do(site, tmp_path):
             "lucky-split": "",
         }.items()
     }
-    faults = site_exercises.try_all(cells, site / "python", tmp_path)
+    faults = exercises.try_all(cells, site / "python", tmp_path)
     assert faults[NUMBER] is None and "NameError" in faults["rank-by-hand"]["why"]
     assert faults["lucky-split"]["library"] == "sklearn"
     with pytest.raises(SystemExit, match="Every Number.*rank-by-hand"):
-        site_exercises.require_enough(faults)
+        exercises.require_enough(faults)
     del faults["rank-by-hand"]
     with pytest.raises(SystemExit, match="two thirds"):
-        site_exercises.require_enough(faults)
-    site_exercises.require_enough(faults | {CODE: None})
+        exercises.require_enough(faults)
+    exercises.require_enough(faults | {CODE: None})
 
 
 def test_questions_need_no_python_and_keep_their_answers(tab):
-    names = site_exercises.starters(lessons.find("01")[0])
+    names = exercises.starters(lessons.find("01")[0])
     choice, written = (
         next(task for task in map(exercise, names) if isinstance(task, kind))
         for kind in (Choice, Written)

@@ -9,7 +9,7 @@ from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 
 from tools import lessons
-from tools.site_driver import PHONE, wait
+from tools.site.visit import PHONE, wait
 
 START, SIGMA = "00_start_here.html", ".explorer input[aria-label='σ']"
 READOUT = f"{SIGMA} + output"

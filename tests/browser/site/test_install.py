@@ -4,7 +4,8 @@ import os
 import subprocess
 import urllib.request
 
-from tools import lessons, site_driver
+from tools import lessons
+from tools.site import visit
 
 
 def test_the_commands_on_the_site_install_what_a_downloaded_lesson_needs(site, tmp_path):
@@ -14,8 +15,8 @@ def test_the_commands_on_the_site_install_what_a_downloaded_lesson_needs(site, t
     def shell(commands):
         subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=env, check=True)
 
-    with site_driver.serve(site) as server:
-        with site_driver.launch("chromium") as driver:
+    with visit.serve(site) as server:
+        with visit.launch("chromium") as driver:
             driver.get(f"{server.url}01_quadratic_polyfit.html")
             lesson = driver.find_element("link text", "Download this lesson").get_property("href")
             driver.get(

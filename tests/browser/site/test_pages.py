@@ -7,8 +7,9 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from bs4 import BeautifulSoup
 
-from tools import lessons, site_driver
-from tools.site_driver import PHONE, wait
+from tools import lessons
+from tools.site import visit
+from tools.site.visit import PHONE, wait
 from tools.wide_formulas import too_wide
 
 LESSONS = [path.stem for path in lessons.find()]
@@ -81,7 +82,7 @@ def test_a_formula_in_a_table_is_as_large_on_a_phone_as_on_a_desk(tab):
     widths = """return [...document.querySelectorAll("td mjx-container > svg")].map(
         svg => svg.getBoundingClientRect().width)"""
     wide = tab.run(widths)
-    site_driver.resize(tab.driver, PHONE)
+    visit.resize(tab.driver, PHONE)
     assert wide and tab.run(widths) == pytest.approx(wide, abs=1)
 
 
@@ -118,7 +119,7 @@ def test_a_query_stays_text(tab):
 
 
 def test_without_javascript_a_lesson_shows_its_pictures_and_no_dead_controls(browser_name, site):
-    with site_driver.serve(site) as server, site_driver.launch(browser_name, javascript=False) as d:
+    with visit.serve(site) as server, visit.launch(browser_name, javascript=False) as d:
         d.get(f"{server.url}01_quadratic_polyfit.html")
         assert d.find_element("css selector", ".explorer img").size["height"] > 100
         controls = d.find_elements("css selector", ".explorer input, .exercise button")

@@ -8,7 +8,7 @@ const query = new URLSearchParams(location.search).get("q")?.trim() ?? "";
 const part = (name) => document.getElementById(`search-${name}`);
 
 async function find() {
-  const term = query.toLowerCase().replace(/\s+/g, " ").replace(/s$/, ""); // as in site_search.py
+  const term = query.toLowerCase().replace(/\s+/g, " ").replace(/s$/, ""); // as in tools/site/search.py
   const found = new Map();
   for (const filters of [{ defines: term }, {}]) {
     const { results } = await pagefind.search(query, { filters });

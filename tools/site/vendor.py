@@ -11,6 +11,7 @@ from tools import lessons
 
 WEBSITE = lessons.ROOT / "tools" / "website"
 MODULES = WEBSITE / "node_modules"
+PAGE = Path(__file__).with_name("page")
 PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 PLATFORM = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32"]  # Pyodide's
 
@@ -60,8 +61,8 @@ def gather(source: Path, cache: Path) -> str:
     with zipfile.ZipFile(wheel) as whole:
         package = [name for name in whole.namelist() if name.startswith("kernellab/")]
         members = {name: whole.read(name) for name in package if "/_lessons/" not in name}
-    members["kernellab/_linalg.py"] = (WEBSITE / "_linalg.py").read_bytes()
-    members["in_page.py"] = (WEBSITE / "in_page.py").read_bytes()
+    members["kernellab/_linalg.py"] = (PAGE / "linalg.py").read_bytes()
+    members["in_page.py"] = (PAGE / "exercises.py").read_bytes()
     for file in files("lazy-loader") or ():
         if file.suffix == ".py" or "LICENSE" in file.name:
             members[file.as_posix()] = file.read_binary()

@@ -10,7 +10,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 from pylatexenc.latex2text import LatexNodes2Text
 
-from tools.site_vendor import MODULES, run
+from tools.site.vendor import MODULES, run
 
 UNREAD = (
     ".headerlink, .cell, .exercise, .question details, .question .why, .aside, .toctree-wrapper, "

@@ -12,8 +12,8 @@ from kernellab.course import exercise
 from kernellab.course.exercises import Code, Number
 from kernellab.course.exercises._computed import Computed
 from tools import lessons
+from tools.site.vendor import WEBSITE, run
 from tools.site_cache import digest
-from tools.site_vendor import WEBSITE, run
 
 Faults = dict[str, dict[str, str] | None]  # by name: None, or "why" and any "library" that it lacks
 

@@ -1,7 +1,7 @@
 """The markup of a `Choice` and a `Written`. They need no Python, and work with no script."""
 
 from kernellab.course.exercises import Choice, Written
-from tools.site_markup import UNSAVED, raw
+from tools.site.markup import UNSAVED, raw
 
 
 def _item(name: str, kind: str, value: object, text: str) -> list[str]:

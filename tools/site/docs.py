@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 from tools import lessons
+from tools.site.vendor import WEBSITE, run
 from tools.site_cache import digest
-from tools.site_vendor import WEBSITE, run
 
 PARTS = {  # by their first lessons
     0: "Part I: from a line to kernel ridge",

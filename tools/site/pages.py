@@ -13,10 +13,11 @@ from PIL import Image
 from kernellab._command.saved import task
 from kernellab.course import exercise
 from kernellab.course.exercises import Choice, Written
-from tools import lessons, site_cache, site_markup
-from tools.site_docs import relink
-from tools.site_exercises import Faults
-from tools.site_questions import question_box
+from tools import lessons, site_cache
+from tools.site import markup
+from tools.site.docs import relink
+from tools.site.exercises import Faults
+from tools.site.questions import question_box
 
 
 def _fold_code(cell: Any) -> None:
@@ -38,20 +39,20 @@ def _replace_pictures(cell: Any, cached: Path | None, extra: Path, folder: str) 
         if cached and baked:
             for frame in baked["frames"]:
                 shutil.copy(cached / frame["file"], extra / folder)
-            markup = site_markup.explorer(baked, folder, width, alt)
+            html = markup.explorer(baked, folder, width, alt)
         else:
             url = f"{folder}{site_cache.digest(output.data['image/png'])}.png"
             (extra / url).write_bytes(base64.b64decode(output.data["image/png"]))
             with Image.open(extra / url) as picture:
-                markup = site_markup.figure(url, picture.size, width, alt)
-        output.data, output.metadata = {"text/html": markup}, {}
+                html = markup.figure(url, picture.size, width, alt)
+        output.data, output.metadata = {"text/html": html}, {}
 
 
 def _box(name: str, starter: str, faults: Faults) -> str:
     found: Any = exercise(name)
     if isinstance(found, Choice | Written):
         return question_box(found)
-    return site_markup.exercise_box(found, starter, faults[name])
+    return markup.exercise_box(found, starter, faults[name])
 
 
 def write_page(path: Path, source: Path, cache: Path | None, faults: Faults) -> None:
@@ -73,5 +74,5 @@ def write_page(path: Path, source: Path, cache: Path | None, faults: Faults) -> 
         else:
             cell.source = relink(cell.source, path, source)
         cells.append(cell)
-    notebook.cells = [cells[0], new_markdown_cell(site_markup.download(path.name)), *cells[1:]]
+    notebook.cells = [cells[0], new_markdown_cell(markup.download(path.name)), *cells[1:]]
     nbformat.write(notebook, source / path.name)

@@ -1,0 +1,1 @@
+"""The steps of the website's build. `page` holds the Python that runs in a visitor's browser."""
