@@ -4,7 +4,6 @@ import warnings
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
 from .. import _labels
 from .._numerics import Array
@@ -20,7 +19,7 @@ def _steps(model: Any) -> list[Any]:
 
 
 def _dense(points: Any) -> Any:
-    return points.toarray() if issparse(points) else np.asarray(points)
+    return points.toarray() if hasattr(points, "toarray") else np.asarray(points)
 
 
 def _same(A: Array, B: Array) -> bool:
