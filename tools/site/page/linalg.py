@@ -1,12 +1,13 @@
 """What stands in for kernellab/_linalg.py in a page, and the lessons' own calls to scipy."""
 
 from collections.abc import Callable
+from math import hypot
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 
 EPS = float(np.finfo(float).eps)
 BLOCK = 32  # the rows of a triangle that are solved at a time
@@ -47,7 +48,7 @@ def times_upper(R: Array, v: Array, trans: bool = False) -> Array:
 
 def qr_times(A: Array, y: Array) -> tuple[Array, Array]:
     """Return Q'y and R. With y as one more column, Q need not be formed."""
-    R = np.linalg.qr(np.column_stack([A, y]), mode="r")[: min(A.shape)]
+    R = np.asarray(np.linalg.qr(np.column_stack([A, y]), mode="r"))[: min(A.shape)]
     return R[:, -1], R[:, :-1]
 
 
@@ -57,7 +58,7 @@ def qr_pivoted(A: Array) -> tuple[Array, Array, NDArray[np.int_]]:
     for k in range(min(A.shape)):
         rest[k:] /= np.abs(rest[k:]).max() or 1.0  # so that no square overflows
         squares = np.square(rest[k:]).sum(axis=1)
-        j = k + squares.argmax()
+        j = k + int(squares.argmax())
         rest[[k, j]], order[[k, j]] = rest[[j, k]], order[[j, k]]
         rest[k + 1 :] -= np.outer(rest[k + 1 :] @ rest[k], rest[k] / (squares.max() or 1.0))
     Q, R = np.linalg.qr(A[:, order])
@@ -87,7 +88,7 @@ def cholesky_pivoted(A: Array, tol: float) -> tuple[Array, NDArray[np.int_]]:
     taken, rank = np.zeros(len(A)), 0
     for k in range(len(A)):
         left = (A.diagonal() - taken)[order[k:]]
-        j = k + left.argmax()
+        j = k + int(left.argmax())
         if not (pivot := left[j - k]) > (tol if k else 0):
             break
         order[[k, j]], L[[k, j]], rank = order[[j, k]], L[[j, k]], k + 1
@@ -204,26 +205,45 @@ def solve_triangular(a: Any, b: Any, *, lower: bool = False) -> Array:
     return solve_upper(a.T if lower else a, b, trans=lower)
 
 
+def _take_out(W: Array, j: int, k: int, N: int) -> Array:
+    """Take row j from every row, by Gram-Schmidt on N columns. Column N + k keeps the multiples."""
+    q = W[j].copy()
+    q[N + k] = -1
+    dots = W[:, :N].dot(q[:N])
+    return W - (dots / dots[j])[:, None] * q
+
+
 def nnls(A: Any, b: Any) -> tuple[Array, float]:
     """Return the x >= 0 with the least |A x - b|, and that length, as Lawson and Hanson do."""
-    A, b = np.asarray_chkfinite(A, dtype=float), np.asarray_chkfinite(b, dtype=float)
-    scale = np.hypot.reduce(A, axis=0)
-    scale[scale == 0] = 1
-    A, x, r = A / scale, np.zeros(len(scale)), b
-    tried, noise = x > 0, EPS**2 * (b @ b)
-    # A step counts only if the residual falls, so no set of columns comes twice.
-    while r @ r > noise and (gain := np.where(tried, 0, r @ A)).max() > 0:
-        tried[j := gain.argmax()] = True
-        used, at = x > 0, x
-        used[j] = True
-        while True:
-            z = np.zeros(len(x))
-            z[used] = np.linalg.lstsq(A[:, used], b)[0]
-            if not len(below := np.flatnonzero(z < 0)):
-                break
-            shares = at[below] / (at - z)[below]  # go towards z, until a weight reaches 0
-            at = (at + shares.min() * (z - at)).clip(0)
-            used[below[shares.argmin()]] = False
-        if (left := b - A @ z) @ left < r @ r:
-            x, r, tried = z, left, z > 0
-    return x / scale, float(r @ r) ** 0.5
+    A, b = np.asarray(A, dtype=float), np.asarray(b, dtype=float)
+    if A.ndim != 2 or b.shape != A.shape[:1]:
+        raise ValueError(f"b must have a number for each row of A: got {A.shape} and {b.shape}")
+    (N, M), scale = A.shape, np.hypot.reduce(A, axis=0, initial=1e-300)
+    # A row for each column of A, then one for b: what the used columns leave, then their weights.
+    W = first = np.zeros((M + 1, N + min(N, M)))
+    first[:M, :N], first[M, :N] = (A / scale).T, b
+    np.asarray_chkfinite(first)
+    used: list[int] = []
+    misfit = size = hypot(*b.tolist())
+    while misfit > EPS * size and len(used) < min(N, M):
+        gains = W[:M, :N].dot(W[M, :N])
+        if not gains[j := int(gains.argmax())] > 0:
+            break
+        if gains[j] > 50 * EPS * misfit * hypot(1, *W[j, N:].tolist()):  # more than rounding
+            trial, V = [*used, j], _take_out(W, j, len(used), N)
+            x = W[M, N:]
+            while min((z := V[M, N:]).tolist()) < 0:  # go towards z, until a weight reaches 0
+                share, k = min((x[k] / (x[k] - z[k]), k) for k in (z < 0).nonzero()[0])
+                x, V = np.maximum(x + share * (z - x), 0), first
+                x[k:-1], x[-1] = x[k + 1 :], 0
+                del trial[k]
+                for place, column in enumerate(trial):
+                    V = _take_out(V, column, place, N)
+            if (left := hypot(*V[M, :N].tolist())) < misfit:  # so no set of columns comes twice
+                W, used, misfit = V, trial, left
+                continue
+        W = W.copy()
+        W[j] = 0  # column j is no help
+    x = np.zeros(M)
+    x[used] = W[M, N : N + len(used)]
+    return x / scale, misfit
