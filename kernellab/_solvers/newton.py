@@ -1,7 +1,5 @@
 """Kernel logistic regression by Newton's method."""
 
-import itertools
-
 import numpy as np
 
 from .._linalg import expit, solve
@@ -26,7 +24,7 @@ def newton(
 
     system = np.empty((N + 1, N + 1), order="F")  # LAPACK solves this in place
     # With no length, the bar does not take max_iter for the steps that are to come.
-    for step in progress(itertools.islice(itertools.count(1), max_iter), "Newton"):
+    for step in progress((n + 1 for n in range(max_iter)), "Newton"):
         # At the minimum, lam alpha = r and sum(alpha) = 0. A step solves those two, linearised.
         r, W = weights * y * expit(-y * f), weights * expit(f) * expit(-f)
         np.multiply(W[:, None], K.T, out=system[:N, :N])
