@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-LINALG = Path(__file__).resolve().parent.parent / "tools" / "website" / "_linalg.py"
+LINALG = Path(__file__).resolve().parent.parent / "tools" / "site" / "page" / "linalg.py"
 
 # Put this before a program: importing one of these then fails, and _linalg is the website's.
 PRELUDE = f"""import sys

@@ -103,11 +103,8 @@ exercise("sigma-from-gamma").check(1 / 16**0.5)"""
     assert printed == "sigma-from-gamma: correct.\n"
 
 
-def test_with_numpy_alone_a_solver_names_what_it_lacks():
+def test_a_solver_needs_numpy_alone():
     code = f"""{numpy_alone.PRELUDE}
 import kernellab as kl
-try:
-    kl.solve_dual([[1]], [1], 1)
-except ImportError as error:
-    print(error.name)"""
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "scipy\n"
+print(*kl.solve_dual([[3]], [1], 1))"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0.25\n"

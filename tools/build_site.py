@@ -1,4 +1,4 @@
-"""Build the course and its docs as a static website, with working sliders and exercises."""
+"""Build the course and its docs as a static website, with live explorers and exercises."""
 
 import argparse
 import json
@@ -15,40 +15,37 @@ from pathlib import Path
 if not all(map(find_spec, ["sphinx", "myst_nb", "furo", "bs4", "pylatexenc", "hatchling"])):
     sys.exit('The build needs Sphinx and other libraries: pip install -e ".[site]"')
 
-from tools import lessons, site_cache
+from tools import lessons
 from tools.site import docs, exercises, limits, pages, search, vendor
 
 MARKER = ".kernellab-site"
-CACHE = lessons.ROOT / ".site-cache"
+PLAYGROUND = "06"  # the home page opens on this lesson's first explorer
 WORKERS = min(os.cpu_count() or 1, 4)
 
 
-def write_lessons(source: Path, cache: Path, with_sliders: list[Path]) -> None:
-    starters = {path: exercises.starters(path) for path in lessons.find()}
-    every = {name: cell for cells in starters.values() for name, cell in cells.items()}
+def write_lessons(source: Path) -> dict[Path, pages.Page]:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # a core to a lesson
-    pool = ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"))
+    pool, written = ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn")), {}
     try:
-        trial = pool.submit(exercises.try_all, every, source / "_extra/python", cache)
-        jobs = {pool.submit(site_cache.refresh, path, cache): path for path in with_sliders}
-        faults = trial.result()
-        exercises.require_enough(faults)
+        jobs = {pool.submit(pages.write_page, path, source): path for path in lessons.find()}
         for done, job in enumerate(as_completed(jobs), 1):
-            if error := job.exception():
-                raise RuntimeError(f"{jobs[job].name} could not be baked") from error
-            print(f"[{done}/{len(jobs)}] {jobs[job].stem}: {job.result()} frames drawn", flush=True)
-        written = [
-            pool.submit(pages.write_page, p, source, cache if p in with_sliders else None, faults)
-            for p in starters
-        ]
-        for page in written:
-            page.result()
+            written[jobs[job]] = page = job.result()
+            count = f"{len(page.explorers)} explorer(s) agree with the notebook"
+            print(f"[{done}/{len(jobs)}] {jobs[job].stem}: {count}", flush=True)
     finally:
         pool.shutdown(cancel_futures=True)
+    return dict(sorted(written.items()))
+
+
+def write_catalogue(source: Path, written: dict[Path, pages.Page]) -> None:
+    """Tell the pages' scripts what only the build knows."""
     checked = {
-        f"{p.stem}.html": [n for n in names if not faults.get(n)] for p, names in starters.items()
+        f"{path.stem}.html": [name for name in exercises.starters(path) if not page.faults.get(name)]
+        for path, page in written.items()
     }
-    (source / "_static/catalogue.js").write_text(f"export const EXERCISES = {json.dumps(checked)};")
+    facts = {"EXERCISES": checked, "PYTHON_BYTES": vendor.python_bytes(source / "_extra/python")}
+    lines = [f"export const {name} = {json.dumps(value)};\n" for name, value in facts.items()]
+    (source / "_static/catalogue.js").write_text("".join(lines))
 
 
 def publish(built: Path, out: Path) -> None:
@@ -63,7 +60,7 @@ def publish(built: Path, out: Path) -> None:
     shutil.copytree(built, out, dirs_exist_ok=True)
 
 
-def build(out: Path, cache: Path, with_sliders: list[Path]) -> str:
+def build(out: Path) -> str:
     """Build the site, and return its sizes in words. If that fails, `out` is left as it was."""
     with tempfile.TemporaryDirectory() as scratch:
         source, built = Path(scratch, "source"), Path(scratch, "html")
@@ -71,9 +68,13 @@ def build(out: Path, cache: Path, with_sliders: list[Path]) -> str:
             shutil.copytree(vendor.WEBSITE / folder, source / folder)
         shutil.copy(vendor.WEBSITE / "conf.py", source)
         print("Gathering the libraries", flush=True)
-        docs.write_docs(source, vendor.gather(source, cache))
-        print("Trying the exercises, and drawing the frames", flush=True)
-        write_lessons(source, cache, with_sliders)
+        vendor.gather_scripts(source / "_static")
+        wheel = vendor.gather_python(source / "_extra/python")
+        print("Running the lessons, and checking their explorers and exercises", flush=True)
+        written = write_lessons(source)
+        exercises.require_enough({n: f for page in written.values() for n, f in page.faults.items()})
+        write_catalogue(source, written)
+        docs.write_docs(source, wheel.name, written[lessons.find(PLAYGROUND)[0]].explorers[0])
         print("Writing the pages", flush=True)
         options = ["-q", "-W", "-j", WORKERS, "-d", Path(scratch, "doctrees")]
         vendor.run(sys.executable, "-m", "sphinx", *options, source, built)
@@ -86,18 +87,11 @@ def build(out: Path, cache: Path, with_sliders: list[Path]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", metavar="OUT", type=Path, help="a new folder, or an earlier build")
-    parser.add_argument(
-        "--only", nargs="*", metavar="NN", help="give sliders to these lessons only"
-    )
-    parser.add_argument(
-        "--cache", type=Path, default=CACHE, metavar="DIR", help="default: .site-cache"
-    )
     args = parser.parse_args()
     out, start = args.out, time.perf_counter()
     if out.is_file() or out.is_dir() and any(out.iterdir()) and not (out / MARKER).exists():
         sys.exit(f"{out} holds something that is not an earlier build. Name a new folder.")
-    with_sliders = [] if args.only == [] else lessons.find(*args.only or [])
-    sizes = build(out, args.cache.resolve(), with_sliders)
+    sizes = build(out)
     print(f"{out / 'index.html'}: built in {time.perf_counter() - start:.0f} s; {sizes}")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from ipywidgets import Widget
 
-from tools import bake, lessons
+from tools import lessons
 from tools.lessons.rerun import Run
 
 pytestmark = pytest.mark.slow
@@ -62,7 +62,6 @@ def test_every_control_works_after_run_all(path, run):
                 for problem in frame.problems:
                     assert re.search(ON_PURPOSE.get(path.name[:2], "^$"), problem), where
         assert explorer.frame == first
-        bake.grid(explorer, cells[index].metadata.kernellab.get("bake", {}))
 
 
 def by_hand(points):

@@ -87,12 +87,17 @@ def run_cell(source: str, name: str, namespace: dict[str, Any]) -> Output:
     return output
 
 
+def file_name(index: int) -> str:
+    """Return the name under which `run_all` compiles a cell."""
+    return f"<cell {index}>"
+
+
 def run_all(cells: list[Any], namespace: dict[str, Any]) -> Iterator[tuple[int, Output]]:
     """Run the code cells in order, pausing at each with its index and output. Errors raise."""
     namespace["__name__"] = "__main__"
     for index, cell in enumerate(cells):
         if cell.cell_type == "code":
-            output = run_cell(cell.source, f"<cell {index}>", namespace)
+            output = run_cell(cell.source, file_name(index), namespace)
             if output.error:
                 raise output.error
             yield index, output

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 from tools import lessons
-from tools.site.vendor import WEBSITE, run
-from tools.site_cache import digest
+from tools.site.markup import raw
+from tools.site.vendor import WEBSITE, digest, run
 
 PARTS = {  # by their first lessons
     0: "Part I: from a line to kernel ridge",
@@ -64,7 +64,7 @@ def bring(path: Path, source: Path) -> None:
     shutil.copy(path, copy)
 
     def draw(block: re.Match[str]) -> str:
-        name = f"diagram-{digest(block[1])}.svg"
+        name = f"diagram-{digest(block[1].encode())}.svg"
         svg = run("node", WEBSITE / "node/diagram.js", given=block[1])
         copy.with_name(name).write_text(svg, encoding="utf-8")
         title = re.search(r"accTitle: *(.+)", block[1])
@@ -76,7 +76,7 @@ def bring(path: Path, source: Path) -> None:
         copy.write_text(text, encoding="utf-8")
 
 
-def write_docs(source: Path, wheel: str) -> None:
+def write_docs(source: Path, wheel: str, playground: str) -> None:
     docs = sorted(lessons.ROOT.glob("docs/*.md"))
     for path in lessons.ROOT / "README.md", *docs:
         bring(path, source)
@@ -90,6 +90,7 @@ def write_docs(source: Path, wheel: str) -> None:
     contents["Reference"] = ["install", "About kernellab <about>"]
     contents["Reference"] += [f"docs/{path.stem}" for path in docs]
     index = (WEBSITE / "index.md").read_text(encoding="utf-8")
+    index = index.replace("PLAYGROUND", raw(playground))
     for caption, pages in contents.items():
         lines = ["```{toctree}", f':caption: "{caption}"', ":maxdepth: 1", "", *pages, "```"]
         index += "\n" + "\n".join(lines) + "\n"

@@ -1,7 +1,5 @@
 """Find out which exercises work in a page, by running each one in Pyodide."""
 
-import json
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +10,7 @@ from kernellab.course import exercise
 from kernellab.course.exercises import Code, Number
 from kernellab.course.exercises._computed import Computed
 from tools import lessons
-from tools.site.vendor import WEBSITE, run
-from tools.site_cache import digest
+from tools.site.node import Call, call_all
 
 Faults = dict[str, dict[str, str] | None]  # by name: None, or "why" and any "library" that it lacks
 
@@ -27,19 +24,11 @@ def _answer(name: str) -> Any:
     return None if isinstance(found, Code) else np.asarray(found.solve(), dtype=float).tolist()
 
 
-def try_all(cells: dict[str, str], python: Path, cache: Path) -> Faults:
+def try_all(cells: dict[str, str], python: Path) -> Faults:
     """Try each starter cell, right answer and known mistake, with the site's `python` folder."""
     cells = {name: cell for name, cell in cells.items() if isinstance(exercise(name), Computed)}
-    scripts = [WEBSITE / "node/trial.js", WEBSITE / "_static/python.js", Path(__file__)]
-    saved = cache / "trials" / f"{digest(cells, files=sorted(python.iterdir()) + scripts)}.json"
-    if not saved.exists():
-        saved.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=saved.parent) as folder:
-            given, found = Path(folder, "given"), Path(folder, "found")
-            given.write_text(json.dumps([[n, cell, _answer(n)] for n, cell in cells.items()]))
-            run("node", scripts[0], python, given, found)
-            found.replace(saved)
-    return json.loads(saved.read_text(encoding="utf-8"))
+    calls = [Call("exercises:trial", [name, cell, _answer(name)]) for name, cell in cells.items()]
+    return dict(zip(cells, call_all(python, calls)))
 
 
 def require_enough(faults: Faults) -> None:

@@ -5,8 +5,8 @@ from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 
-MOST_BYTES = 150e6
-MOST_FIRST_LOAD = 1.5e6
+MOST_BYTES = 60e6
+MOST_FIRST_LOAD = 0.86e6
 
 
 def first_load(page: Path, site: Path) -> int:
@@ -27,9 +27,9 @@ def check(site: Path) -> str:
     """Stop the build if the site breaks a limit. Otherwise return its sizes, in words."""
     total = sum(file.stat().st_size for file in site.rglob("*") if file.is_file())
     if total > MOST_BYTES:
-        raise SystemExit(
-            f"The site is {total / 1e6:.0f} MB, over {MOST_BYTES / 1e6:g}: bake fewer values."
-        )
+        largest = max(site.rglob("*"), key=lambda file: file.stat().st_size).name
+        over = f"The site is {total / 1e6:.0f} MB, over {MOST_BYTES / 1e6:g}"
+        raise SystemExit(f"{over}. Its largest file is {largest}.")
     load, name = max((first_load(page, site), page.name) for page in site.rglob("*.html"))
     heaviest = f"{name} first loads {load / 1e6:.2f} MB"
     if load > MOST_FIRST_LOAD:

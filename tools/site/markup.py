@@ -1,8 +1,6 @@
-"""The HTML of a figure, an explorer and an exercise. The scripts in website/_static work it."""
+"""The HTML of a figure and an exercise. The scripts in website/_static work it."""
 
-import json
 from html import escape
-from typing import Any
 
 from kernellab.course.exercises._computed import Computed
 
@@ -28,50 +26,6 @@ def download(name: str) -> str:
 def figure(url: str, size: tuple[int, int], width: int, alt: str) -> str:
     shape = f'width="{width}" height="{round(width * size[1] / size[0])}"'
     return f'<img class="figure" src="{url}" {shape} alt="{escape(alt)}" loading="lazy">'
-
-
-def _control(index: int, control: dict[str, Any]) -> str:
-    values, start = control["values"], control["start"]
-    common = f'data-index="{index}" autocomplete="off" aria-label="{escape(control["label"])}"'
-    if control["slider"]:
-        field = (
-            f'<input type="range" min="0" max="{len(values) - 1}" value="{start}" {common}>'
-            f"<output>{escape(values[start])}</output>"
-        )
-    else:
-        words = [{"True": "yes", "False": "no"}.get(value, value) for value in values]
-        options = "".join(
-            f'<option value="{i}"{" selected" * (i == start)}>{escape(word)}</option>'
-            for i, word in enumerate(words)
-        )
-        field = f"<select {common}>{options}</select>"
-    return f"<label><span>{escape(control['label'])}</span>{field}</label>"
-
-
-def explorer(baked: dict[str, Any], folder: str, width: int, alt: str) -> str:
-    controls, first = baked["controls"], baked["frames"][0]
-    fields = "".join(_control(i, c) for i, c in enumerate(controls) if len(c["values"]) > 1)
-    still = ", ".join(f"{c['label']} = {c['values'][0]}" for c in controls if len(c["values"]) == 1)
-    start = ", ".join(f"{c['label']} = {c['values'][c['start']]}" for c in controls)
-    limits, freedoms = [], []
-    if baked["editable"]:
-        limits.append("The points here are prepared.")
-        freedoms.append("move the points by hand")
-    if still:
-        limits.append(f"Fixed here: {escape(still)}.")
-        freedoms.append("set every control")
-    note = f"{' '.join(limits)} In the {NOTEBOOK} you can {' and '.join(freedoms)}."
-    data = escape(json.dumps(baked | {"folder": folder}, separators=(",", ":")))
-    return (
-        f'<div class="explorer mathjax_ignore" data-baked="{data}">'
-        f'<div class="controls" hidden>{fields}<button type="button">Reset</button></div>'
-        f'<div class="stage">{figure(folder + first["file"], baked["size"], width, alt)}'
-        '<span class="lag" role="status"></span></div>'
-        f'<p class="reading" aria-live="polite">{escape(first["text"])}</p>'
-        + f'<p class="aside">{note}</p>' * bool(limits)
-        + f"<noscript><p>Drawn at {escape(start)}. The sliders need JavaScript.</p></noscript>"
-        + "</div>"
-    )
 
 
 def _editor(name: str, starter: str) -> str:

@@ -1,10 +1,10 @@
 """Turn a lesson into its web page's source, with its pictures and its download."""
 
 import base64
-import json
+import io
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 from nbformat.v4 import new_markdown_cell
@@ -13,11 +13,18 @@ from PIL import Image
 from kernellab._command.saved import task
 from kernellab.course import exercise
 from kernellab.course.exercises import Choice, Written
-from tools import lessons, site_cache
-from tools.site import markup
-from tools.site.docs import relink
-from tools.site.exercises import Faults
-from tools.site.questions import question_box
+from tools import lessons
+
+from . import exercises, explorer_markup, lesson, markup
+from .docs import relink
+from .explorers import Export
+from .questions import question_box
+from .vendor import digest
+
+
+class Page(NamedTuple):
+    explorers: list[str]  # the HTML of each
+    faults: exercises.Faults
 
 
 def _fold_code(cell: Any) -> None:
@@ -29,50 +36,56 @@ def _fold_code(cell: Any) -> None:
         cell.metadata.mystnb = {"code_prompt_show": label, "code_prompt_hide": label}
 
 
-def _replace_pictures(cell: Any, cached: Path | None, extra: Path, folder: str) -> None:
-    """Swap each saved picture for a file, or for the explorer in the folder `cached`."""
-    baked = json.loads((cached / "baked.json").read_text()) if cached else None
-    for output in cell.outputs:
-        if "image/png" not in output.get("data", {}):
-            continue
-        width, alt = output.metadata["image/png"]["width"], cell.metadata.kernellab.alt
-        if cached and baked:
-            for frame in baked["frames"]:
-                shutil.copy(cached / frame["file"], extra / folder)
-            html = markup.explorer(baked, folder, width, alt)
+def _figure(picture: Image.Image, width: int, alt: str, extra: Path) -> str:
+    file = io.BytesIO()
+    picture.convert("RGB").save(file, "webp", quality=85)
+    url = f"figures/{digest(file.getvalue())}.webp"
+    (extra / url).write_bytes(file.getvalue())
+    return markup.figure(url, picture.size, width, alt)
+
+
+def _replace_pictures(cell: Any, made: Export | None, extra: Path) -> list[str]:
+    """Swap each saved picture for a file, or for the cell's explorer. Return the latter's HTML."""
+    shown = []
+    for output in (output for output in cell.outputs if "image/png" in output.get("data", {})):
+        alt = cell.metadata.kernellab.alt
+        if made:
+            still = _figure(made.still, made.width, alt, extra)
+            shown.append(html := explorer_markup.explorer(made, f"explorer-{cell.id}", still, alt))
         else:
-            url = f"{folder}{site_cache.digest(output.data['image/png'])}.png"
-            (extra / url).write_bytes(base64.b64decode(output.data["image/png"]))
-            with Image.open(extra / url) as picture:
-                html = markup.figure(url, picture.size, width, alt)
+            picture = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"])))
+            html = _figure(picture, output.metadata["image/png"]["width"], alt, extra)
         output.data, output.metadata = {"text/html": html}, {}
+    return shown
 
 
-def _box(name: str, starter: str, faults: Faults) -> str:
+def _box(name: str, starter: str, faults: exercises.Faults) -> str:
     found: Any = exercise(name)
     if isinstance(found, Choice | Written):
         return question_box(found)
     return markup.exercise_box(found, starter, faults[name])
 
 
-def write_page(path: Path, source: Path, cache: Path | None, faults: Faults) -> None:
-    """Write into Sphinx's source folder. With no cache, explorers stay the saved stills."""
-    extra, folder = source / "_extra", f"frames/{path.name[:2]}/"
-    (extra / folder).mkdir(parents=True, exist_ok=True)
-    (extra / "notebooks").mkdir(exist_ok=True)
+def write_page(path: Path, source: Path) -> Page:
+    """Run and check a lesson, and write its page into Sphinx's source folder."""
+    extra = source / "_extra"
+    for folder in "figures", "notebooks":
+        (extra / folder).mkdir(exist_ok=True)
     shutil.copy(path, extra / "notebooks")
-    cached = site_cache.folders(path, cache) if cache else {}
+    exports = lesson.prepare(path, extra / "python")
+    page = Page([], exercises.try_all(exercises.starters(path), extra / "python"))
     notebook, cells = lessons.read(path), []
     for index, cell in enumerate(notebook.cells):
         if "notebook-only" in cell.metadata.get("tags", []):
             continue
         if name := task(cell):
-            cell = new_markdown_cell(_box(name, cell.source, faults))
+            cell = new_markdown_cell(_box(name, cell.source, page.faults))
         elif cell.cell_type == "code":
-            _replace_pictures(cell, cached.get(index), extra, folder)
+            page.explorers.extend(_replace_pictures(cell, exports.get(index), extra))
             _fold_code(cell)
         else:
             cell.source = relink(cell.source, path, source)
         cells.append(cell)
     notebook.cells = [cells[0], new_markdown_cell(markup.download(path.name)), *cells[1:]]
     nbformat.write(notebook, source / path.name)
+    return page

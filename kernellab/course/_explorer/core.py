@@ -22,8 +22,8 @@ class Renderer(Protocol):
     ax: Any  # the first argument of `draw`
     panels: list[Any]  # the same axes, in a flat list
 
-    def open(self, first: Callable[[], object]) -> None:
-        """Make room for what `first` draws."""
+    def open(self, first: Callable[[], object], homes: dict[Editable, Any]) -> None:
+        """Make room for what `first` draws, and for the editable points on their panels."""
 
     def render(self, painter: Callable[[], object]) -> Any:
         """Wipe the last frame, and return the picture of what `painter` draws."""
@@ -44,6 +44,7 @@ class Explorer:
     ) -> None:
         """Draw the first frame. An error in that frame raises."""
         self.stage, self._inputs = stage, inputs
+        self.given = draw, inputs, fixed, enabled, drags  # enough to make it on another stage
         self.controls = {name: c for name, c in inputs.items() if isinstance(c, Control)}
         self.editables = {name: c for name, c in inputs.items() if isinstance(c, Editable)}
         self._start = {name: control.value for name, control in self.controls.items()}
@@ -63,9 +64,8 @@ class Explorer:
         editables = list(self.editables.values())
         self.hand = Hand(stage.panels, editables, drags, self.controls, self.move)
         self.place()
-        self.hand.fix_limits()
         with collected_warnings():  # the frame below reports them
-            stage.open(self._paint)
+            stage.open(self._paint, self.hand.homes)
         self.refresh()
         for points in editables:
             points.listeners.append(self.refresh)

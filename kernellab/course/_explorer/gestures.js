@@ -1,10 +1,10 @@
-// Turns the pointer and the keys into the events of hand.py.
+// Turns the pointer and the keys into the events of hand.py, in Jupyter and on the website.
 
 const REACH = { mouse: 9, pen: 12, touch: 20 }; // pixels within which a press takes a point
 const SLACK = { mouse: 3, pen: 5, touch: 8 }; // pixels within which a press is not yet a drag
 const DOUBLE = 500; // milliseconds
 
-function followPointer(frame, targets, send) {
+export function followPointer(frame, targets, send) {
   // Returns the pointer's place in fractions of the picture, and what lies under it.
   const locate = ({ clientX, clientY }, type) => {
     const box = frame.getBoundingClientRect();
@@ -59,7 +59,7 @@ function followPointer(frame, targets, send) {
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-function followKeys(frame, send, signal) {
+export function followKeys(frame, send, signal) {
   frame.tabIndex = 0;
   frame.setAttribute("role", "application");
   frame.setAttribute("aria-label", "Editable points");
@@ -77,4 +77,22 @@ function followKeys(frame, send, signal) {
   };
   // Notebook 7 takes its shortcuts at the document, before a key reaches the picture.
   addEventListener("keydown", onKey, { capture: true, signal });
+}
+
+// Returns a function that delivers events one at a time. Like events that wait become one.
+export function inTurn(deliver) {
+  const waiting = [];
+  let busy = false;
+  const next = () => {
+    busy = waiting.length > 0;
+    if (busy) deliver(waiting.shift(), next);
+  };
+  return (event) => {
+    const like = waiting.at(-1)?.kind === event.kind && waiting.at(-1);
+    if (like && event.kind === "nudge") like.by = like.by.map((by, way) => by + event.by[way]);
+    else if (like && event.kind === "move") like.at = event.at;
+    else if (like && event.kind === "set") Object.assign(like.steps, event.steps);
+    else waiting.push(event);
+    if (!busy) next();
+  };
 }

@@ -45,16 +45,6 @@ class Hand:
         self._active = next(iter(self.homes), None)
         self._grabs: list[tuple[Editable, int] | None] = [None, None]  # of the last two presses
 
-    def fix_limits(self) -> None:
-        """Stop the panels from rescaling, which would pull a point from under the pointer."""
-        for points, ax in self.homes.items():
-            ax.update_datalim(points.places(), updatey=not points.on_line)
-            ax.autoscale_view()
-        for points, ax in self.homes.items():
-            ax.set_autoscalex_on(False)
-            if not points.on_line:
-                ax.set_autoscaley_on(False)
-
     def survey(self) -> None:
         """Note where things lie in the frame just drawn. `targets` is what a browser needs."""
         to_figure = self._figure.transFigure.inverted()

@@ -1,23 +1,13 @@
-// Shows the frame. picture.py joins this file to readout.js and gestures.js.
+// Shows the frame. widget.py joins this file to readout.js and gestures.js.
 
-// Returns a function that sends events one at a time. Moves that wait give way to the latest.
 function sender(model) {
-  const waiting = [];
   const view = Math.random(); // a picture can be shown twice
-  let busy = false;
-  const next = () => {
-    busy = waiting.length > 0;
-    if (busy) model.send({ ...waiting.shift(), view });
-  };
+  let next;
   model.on("msg:custom", (reply) => reply.done === view && next());
-  return (event) => {
-    const last = waiting.at(-1);
-    if (last?.kind === "move" && event.kind === "move") last.at = event.at;
-    else if (last?.kind === "nudge" && event.kind === "nudge")
-      last.by = last.by.map((by, way) => by + event.by[way]);
-    else waiting.push(event);
-    if (!busy) next();
-  };
+  return inTurn((event, done) => {
+    next = done;
+    model.send({ ...event, view });
+  });
 }
 
 function render({ model, el }) {

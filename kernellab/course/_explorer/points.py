@@ -169,6 +169,37 @@ class Editable:
             edits.clear()
         self._edit({})
 
+    def edits(self) -> list[list[Any]]:
+        """Return the edits to the present data set, as numbers that `replay` takes.
+
+        Each is a point's number and, unless it is deleted, its x, its y and its class's index.
+        """
+        classes = [] if self.classes is None else self.classes.tolist()
+        places, edits = self.places().tolist(), []
+        for number in sorted(self._edits):
+            if edit := self._edits[number]:
+                label = [classes.index(edit[1])] if classes else []
+                edits.append([number, *places[self._numbers.index(number)], *label])
+            elif number < len(self._prepared[0]):
+                edits.append([number])
+        return edits
+
+    def replay(self, edits: list[list[Any]], last: int | None) -> None:
+        """Make some `edits` again, and touch the point of index `last`. Bad ones change nothing."""
+        made: dict[int, Any] = {}
+        for number, *place in edits:
+            made[number := _inputs.integer(number, "a point's number", least=0)] = None
+            if place:
+                row, height = self._split(*place[:2])
+                made[number] = row, height if self.classes is None else self.classes[int(place[2])]
+        after = dict.fromkeys(self._numbers, True) | made
+        numbers = sorted(number for number in after if after[number])
+        if numbers != self._numbers:
+            self._check_count_is_free()
+        if len(numbers) > MOST:
+            raise ValueError(f"at most {MOST} points can be editable: got {len(numbers)}")
+        self._edit(made, None if last is None else numbers[last])
+
     def _check_count_is_free(self) -> None:
         if self.move_only:
             raise ValueError("These points can only be moved.")

@@ -6,7 +6,7 @@ a colour bar or a 3-D view, is drawn on the figure as it was given, which is ren
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -19,14 +19,12 @@ from matplotlib.category import UnitData
 from matplotlib.colorizer import ColorizingArtist
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
-from matplotlib.lines import Line2D
 from matplotlib.spines import Spine
 from PIL import Image
 
-from .. import colors
-from .._classes import looks
 from .._fonts import missing_glyphs_explained
 from .backend import own_pyplot
+from .marks import mark
 from .points import Editable
 from .snapshot import Snapshot
 
@@ -61,7 +59,20 @@ def _shading(artist: ColorizingArtist) -> tuple[Any, ...]:
     return *map(id, parts), artist.get_clim()
 
 
+def _fix_limits(homes: dict[Editable, Any]) -> None:
+    """Stop the panels from rescaling, which would pull a point from under the pointer."""
+    for points, ax in homes.items():
+        ax.update_datalim(points.places(), updatey=not points.on_line)
+        ax.autoscale_view()
+    for points, ax in homes.items():
+        ax.set_autoscalex_on(False)
+        if not points.on_line:
+            ax.set_autoscaley_on(False)
+
+
 class Stage:
+    mark = staticmethod(mark)
+
     def __init__(self, ax: Any) -> None:
         self.ax, self.panels = ax, list(np.ravel(list(ax.values()) if isinstance(ax, dict) else ax))
         if not self.panels or not all(isinstance(panel, Axes) for panel in self.panels):
@@ -75,8 +86,9 @@ class Stage:
         self._draws: list[object] = []
         self._axes, self._is_quick = list(self.figure.axes), False
 
-    def open(self, first: Painter) -> None:
+    def open(self, first: Painter, homes: dict[Editable, Any]) -> None:
         """Take the figure from pyplot, and lay it out with room for what `first` draws."""
+        _fix_limits(homes)
         figure, engine = self.figure, self.figure.get_layout_engine() or "none"
         plt.close(figure)
         with missing_glyphs_explained(self._cures):
@@ -129,6 +141,10 @@ class Stage:
             with own_pyplot(self.figure):
                 painter()
             yield
+
+    def backdrop(self) -> AbstractContextManager[None]:
+        """For a `with` block, leave the figure as it was given, but laid out."""
+        return self._wiped(self._ready)
 
     def _picture(self) -> Image.Image:
         pixels, size = self.figure.canvas.buffer_rgba(), self.figure.canvas.get_width_height()
@@ -189,18 +205,6 @@ class Stage:
                 above = children[children.index(changed[0]) :]
                 layers += [child for child in above if _can_cover(child, ax)]
         return layers
-
-    def mark(self, points: Editable, ax: Axes) -> None:
-        places, edged = points.places(), {"ls": "", "mec": "white", "mew": 0.5}
-        groups: list[tuple[Any, Any]] = [(places, {"ls": "", "marker": "o", "color": colors.DATA})]
-        if points.classes is not None:
-            labels, styles = points.value[1], looks(points.classes.tolist()).items()
-            groups = [(places[labels == label], style) for label, style in styles]
-        elif points.on_line:
-            groups = [(places, edged | {"marker": "^", "color": colors.MARK, "ms": 9})]
-        for group, style in groups:
-            x, y = group.T
-            ax.add_artist(Line2D(x, y, zorder=10, transform=points.transform(ax), **style))
 
 
 def _can_cover(child: Artist, ax: Axes) -> bool:

@@ -2,16 +2,13 @@
 
 import contextlib
 import io
-import json
 import linecache
-import sys
 import traceback
 from typing import Any
 
 import numpy as np
 
 import kernellab as kl
-from kernellab import _progress
 from kernellab.course import exercise
 from kernellab.course.exercises import Code, Result, Status
 from kernellab.course.exercises._answers import UNTOUCHED
@@ -19,7 +16,6 @@ from kernellab.course.exercises._feedback import collected
 
 CELL = "<your answer>"
 MOST_CHARACTERS = 10_000
-_progress.PATIENCE = float("inf")  # the page has no tqdm, and shows by itself that it is busy
 
 
 class Printed(io.StringIO):
@@ -30,19 +26,6 @@ class Printed(io.StringIO):
         if room >= 0:
             super().write(text if len(text) <= room else text[:room] + "\n(and more)")
         return len(text)
-
-
-class Absent:
-    """The last to be asked for a module. Pyodide's own refusal gives advice that fails here."""
-
-    @staticmethod
-    def find_spec(name: str, *_: Any) -> None:
-        if name in ("scipy", "sklearn", "matplotlib", "pandas"):
-            cause = f"No module named {name!r}. This page has numpy alone; the notebook has more."
-            raise ImportError(cause, name=name)
-
-
-sys.meta_path.append(Absent)
 
 
 def run(name: str, source: str) -> dict[str, Any]:
@@ -84,8 +67,3 @@ def trial(name: str, starter: str, answer: Any) -> dict[str, Any] | None:
     if (first := run(name, starter))["status"] is not Status.untouched:
         return {"why": f"the starter cell gets: {first['message']}"}
     return None
-
-
-def call(function: str, arguments: str) -> str:
-    """JavaScript's way in: JSON goes both ways."""
-    return json.dumps(globals()[function](*json.loads(arguments)))

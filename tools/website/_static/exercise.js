@@ -1,14 +1,15 @@
 // One exercise: its editor, its buttons and its feedback. Feedback is only ever set as text.
 
 import { activateEditor, replaceText } from "./editor.js";
-import { judge, stop } from "./judge.js";
 import { showProgress } from "./progress.js";
+import { call, loadingWords } from "./python.js";
 import { recall, remember } from "./store.js";
 
 export function activateExercise(root) {
   const part = (name) => root.querySelector(`.${name}`);
   const area = root.querySelector("textarea");
   const bar = root.querySelector("progress");
+  let running;
 
   function save(changes) {
     part("unsaved").hidden = remember(root.id, changes);
@@ -19,10 +20,10 @@ export function activateExercise(root) {
     part("printed").textContent = printed;
   }
 
-  function onLoad(fraction) {
-    bar.hidden = fraction === 1;
-    bar.value = Math.max(fraction, 0.05);
-    show(bar.hidden ? "Checking…" : "Loading Python, about 20 MB. Later checks are quick.");
+  function onLoad(share) {
+    bar.hidden = share === null;
+    bar.value = share ?? 1;
+    show(bar.hidden ? "Checking…" : loadingWords(share));
   }
 
   function setBusy(busy) {
@@ -36,7 +37,9 @@ export function activateExercise(root) {
     setBusy(true);
     show("Checking…");
     try {
-      const { status, message, printed } = await judge(root.id, area.value, onLoad);
+      running = new AbortController();
+      const options = { onLoad, signal: running.signal };
+      const { status, message, printed } = await call("exercises:run", [root.id, area.value], options);
       const passed = status === "passed";
       show(message, printed);
       root.classList.toggle("passed", passed);
@@ -54,7 +57,7 @@ export function activateExercise(root) {
   activateEditor(area, check);
   area.addEventListener("input", () => save({ source: area.value }));
   part("check").addEventListener("click", check);
-  part("stop").addEventListener("click", () => stop("Stopped. Your answer is kept."));
+  part("stop").addEventListener("click", () => running.abort(new Error("Stopped. Your answer is kept.")));
   part("restart").addEventListener("click", () => replaceText(area, area.defaultValue));
   part("buttons").hidden = false;
 }

@@ -1,71 +1,113 @@
-// Switches an explorer between the frames that the build drew. No maths happens here.
-// The controls answer at once. A picture that is behind them is dimmed, and says so.
+// One explorer: its controls send events to the lesson's own Python, and frames come back.
 
-import { Frames } from "./frames.js";
+import { followKeys, followPointer, inTurn } from "./gestures.js";
+import { readLink, writeLink } from "./link.js";
+import { Picture } from "./picture.js";
+import { call, loadingWords } from "./python.js";
 import { ignoreScrolling } from "./slider.js";
 
 export function activateExplorer(root) {
-  const { controls, frames, table, folder } = JSON.parse(root.dataset.baked);
-  const fields = [...root.querySelectorAll("[data-index]")];
-  const pictures = new Frames(folder, catchUp);
-  const start = controls.map((control) => control.start);
-  let position = start;
-  let trail = []; // the frames asked for since the one on show, oldest first
+  const facts = JSON.parse(root.dataset.facts);
+  const part = (selector) => root.querySelector(selector);
+  const fields = [...root.querySelectorAll(".controls [name]")];
+  const choosers = [...root.querySelectorAll("[data-points]")];
+  const picture = new Picture(part(".frame"), facts.size);
+  const numbers = (inputs, key) => Object.fromEntries(inputs.map((i) => [key(i), Number(i.value)]));
+  const steps = () => numbers(fields, ({ name }) => name);
+  const linked = readLink(root.id, facts);
+  let { edits, problems: unread } = linked;
+  let targets;
+  let changes = 0; // by the visitor, whose latest must not be undone by an earlier frame
 
-  const frameAt = (at) =>
-    frames[table[at.reduce((row, step, i) => row * controls[i].values.length + step, 0)]];
-
-  function catchUp() {
-    const newest = trail.findLastIndex(({ file }) => pictures.has(file));
-    if (newest >= 0) {
-      root.querySelector("img").src = folder + trail[newest].file;
-      root.querySelector(".reading").textContent = trail[newest].text;
-      trail = trail.slice(newest + 1);
-    }
-    root.ariaBusy = trail.length > 0;
-    root.querySelector(".lag").textContent = pictures.failed(frameAt(position).file)
-      ? "The picture for this setting could not be loaded."
-      : "Loading…";
-  }
-
-  /** Fetches the present frame, then those that control `i` can reach, nearest first. */
-  function fetchAlong(i) {
-    const distance = (step) => Math.abs(step - position[i]);
-    const steps = [...controls[i].values.keys()].sort((a, b) => distance(a) - distance(b));
-    pictures.want(steps.map((step) => frameAt(position.with(i, step)).file));
-  }
-
-  function label() {
+  function label(chosen = {}) {
     for (const field of fields) {
-      const i = Number(field.dataset.index);
-      field.value = position[i];
-      field.disabled = frameAt(position).off.includes(i);
-      if (controls[i].slider) {
-        field.nextElementSibling.value = field.ariaValueText = controls[i].values[position[i]];
-      }
+      field.value = chosen[field.name] ?? field.value;
+      if (field.type !== "range") continue;
+      field.ariaValueText = facts.labels[field.name][field.value];
+      field.nextElementSibling.textContent = field.ariaValueText;
     }
+    part(".link").href = writeLink(root.id, facts, steps(), edits);
   }
 
-  function moveTo(at) {
-    position = at;
-    trail.push(frameAt(at));
-    pictures.want([frameAt(at).file]);
-    label();
-    catchUp();
+  function say(words, { share = null, failed = false } = {}) {
+    part(".status").hidden = !words;
+    if (part("[role=status]").textContent !== words) part("[role=status]").textContent = words;
+    Object.assign(part("progress"), { hidden: share === null, value: share ?? 0 });
+    part(".retry").hidden = !failed;
+    root.classList.toggle("failed", failed);
   }
 
-  root.addEventListener("input", ({ target }) => {
-    const i = Number(target.dataset.index);
-    moveTo(position.with(i, Number(target.value)));
-    fetchAlong(i);
+  function onLoad(share) {
+    if (share !== null) say(loadingWords(share), { share });
+    else if (!targets) say("Opening the explorer…");
+  }
+
+  function show(frame) {
+    picture.show(frame);
+    if (!targets && part(".help")) followPointer(part(".frame"), () => targets, send);
+    if (!targets && frame.targets.keys) followKeys(part(".frame"), send);
+    ({ targets, edits } = frame);
+    for (const field of fields) field.disabled = frame.off.includes(field.name);
+    part(".reading").textContent = frame.caption;
+    part(".problems").textContent = [...unread, ...frame.problems].join("\n");
+    unread = [];
+    say("");
+  }
+
+  const send = inTurn(async (event, next) => {
+    const sent = changes;
+    // With the whole view, a new Python can take over from one that was stopped or failed.
+    const classes = numbers(choosers, ({ dataset }) => dataset.points);
+    const values = [facts.file, { steps: steps(), edits, classes }, event];
+    root.ariaBusy = true;
+    try {
+      const frame = await call("explorers:act", values, { files: [facts.file], onLoad });
+      show(frame);
+      label(sent === changes ? frame.steps : {});
+    } catch (error) {
+      say(error.message, { failed: true });
+    }
+    root.ariaBusy = false;
+    next();
   });
-  for (const field of fields) {
-    if (field.type === "range") ignoreScrolling(field);
-    for (const type of ["mouseenter", "focus"]) {
-      field.addEventListener(type, () => fetchAlong(Number(field.dataset.index)));
-    }
+
+  function change(event = { kind: "set", steps: steps() }) {
+    changes++;
+    label();
+    send(event);
   }
-  root.querySelector("button").addEventListener("click", () => moveTo(start));
-  label();
-  root.querySelector(".controls").hidden = fields.length === 0;
+
+  part("form").addEventListener("input", ({ target }) => target.name && change());
+  part("form").addEventListener("submit", (event) => event.preventDefault());
+  part(".retry").addEventListener("click", () => change());
+  part(".reset").addEventListener("click", () => {
+    HTMLFormElement.prototype.reset.call(part("form")); // a control's name could hide the method
+    change({ kind: "reset" });
+  });
+  for (const button of root.querySelectorAll(".clear")) {
+    button.addEventListener("click", () => change({ kind: "clear", name: button.value }));
+  }
+  part(".enlarge").addEventListener("click", ({ target }) => {
+    target.ariaPressed = root.classList.toggle("large");
+  });
+  part(".link").addEventListener("click", async (event) => {
+    event.preventDefault();
+    history.replaceState(null, "", event.target.href);
+    const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+    say(copied ? "The link is copied." : "The link is in the address bar.");
+  });
+  root.querySelectorAll("[type=range]").forEach(ignoreScrolling);
+  label(linked.steps);
+
+  // Python is large, so it waits until an explorer is near, or on a metered line until one is used.
+  const near = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      near.disconnect();
+      change();
+    },
+    { rootMargin: "100% 0px" },
+  );
+  if (!navigator.connection?.saveData || location.hash === `#${root.id}`) near.observe(root);
+  else part(".frame").addEventListener("click", () => change(), { once: true });
 }

@@ -14,7 +14,7 @@ all(".explorer").forEach(activateExplorer);
 all(".exercise:has(textarea)").forEach(activateExercise);
 all(".question").forEach(activateQuestion);
 all("article :is(.math-wrapper, .table-wrapper)").forEach(cueOverflow);
-all("article img:not(a img)").forEach(allowZoom);
+all("article img:not(a img, .explorer img)").forEach(allowZoom);
 all("article span.math").forEach(holdPunctuation);
 showProgress();
 

@@ -1,0 +1,124 @@
+"""Check that the page shows what the notebook shows: the same caption, and nearly its picture."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from kernellab.course._explorer.core import Explorer
+
+from .node import Call, call_all
+from .page import events
+
+SHIFT = 2  # pixels by which ink may move: matplotlib puts cells and letters on whole pixels
+NOTICED = 40  # levels of 255, in any channel
+MOST_NOTICED = 12  # pixels: a missing point, letter or short thin line makes more
+
+
+class View(NamedTuple):
+    """An event, and the notebook's frame after it."""
+
+    file: str
+    event: dict[str, Any]
+    name: str
+    picture: Image.Image
+    words: list[str]
+
+
+def _settings(explorer: Explorer) -> list[dict[str, int]]:
+    """Return the start, each choice of a menu, and each slider's ends under a choice that enables it."""
+    choices: list[dict[str, int]] = [{}]
+    for name, control in explorer.controls.items():
+        others = [n for n, v in enumerate(control.positions()) if v is not control.value]
+        choices += [{name: n} for n in others if control.is_menu]
+    sliders = {name: control for name, control in explorer.controls.items() if not control.is_menu}
+    ends = []
+    for choice in choices:
+        if sliders:
+            explorer.move(**events.values(explorer, choice))
+            for name in [name for name, slider in sliders.items() if not slider.disabled]:
+                ends += [choice | {name: n} for n in (0, len(sliders.pop(name).positions()) - 1)]
+            explorer.reset()
+    return choices + ends
+
+
+def _events(explorer: Explorer) -> Iterator[list[dict[str, Any]]]:
+    for steps in _settings(explorer):
+        yield [{"kind": "set", "steps": steps}]
+    targets = explorer.hand.targets
+    for left, low, right, high in targets["adding"] + targets["dragging"]:
+        at = [
+            [left + u * (right - left), low + v * (high - low)]
+            for u, v in [(0.3, 0.8), (0.62, 0.7)]
+        ]
+        yield [{"kind": "press", "at": at[0], "reach": [1e-6] * 2}, {"kind": "move", "at": at[1]}]
+    for name, points in explorer.editables.items():
+        yield [{"kind": "choose", "by": 1}, {"kind": "nudge", "by": [0.1, 0.1]}]
+        if not points.move_only:
+            yield [{"kind": "clear", "name": name}, {"kind": "add"}]
+
+
+def views(explorer: Explorer, file: str) -> Iterator[View | Call]:
+    """Put the lesson's own explorer through its paces, and leave it at its start."""
+    for script in _events(explorer):
+        yield Call("explorers:act", [file, {}, {"kind": "reset"}], [file])
+        for event in script:
+            refusals = events.apply(explorer, event)
+            picture, caption, problems = explorer.frame
+            name = explorer.settings() + f" after {event['kind']}" * (event["kind"] != "set")
+            yield View(file, event, name, picture, [caption, *refusals, *problems])
+        explorer.reset()
+
+
+def _nearby(pixels: Any, best: Any) -> Any:
+    """Return the `best` of the values within SHIFT of each pixel."""
+    pixels = pixels.copy()
+    for turned in SHIFT * [pixels, pixels.swapaxes(0, 1)]:
+        turned[1:] = best(turned[1:], turned[:-1])
+        turned[:-1] = best(turned[1:], turned[:-1])
+    return pixels
+
+
+def noticed(one: Image.Image, other: Image.Image) -> int:
+    """Count the pixels of either picture that are plainly unlike all those near them in the other."""
+    A, B = (np.asarray(picture.filter(ImageFilter.BoxBlur(1))) for picture in (one, other))
+    gaps = [
+        np.maximum(
+            P - np.minimum(P, _nearby(Q, np.maximum)), np.maximum(P, _nearby(Q, np.minimum)) - P
+        )
+        for P, Q in ((A, B), (B, A))
+    ]
+    odd = np.flatnonzero(np.maximum(*gaps) > NOTICED)
+    return len(np.unique(odd // 3))
+
+
+def _fault(view: View, reply: dict[str, Any]) -> str:
+    if "error" in reply:
+        return reply["error"]
+    if (words := [reply["caption"], *reply["problems"]]) != view.words:
+        return f"the page says {words}, and the notebook {view.words}"
+    count = noticed(view.picture, reply["picture"])
+    return f"the pictures differ at {count} pixels" * (count > MOST_NOTICED)
+
+
+def faults(python: Path, steps: list[View | Call], pictures: Path | None = None) -> list[str]:
+    """Replay some `views` in the page's Python. Save each pair in `pictures`, matplotlib's on top."""
+    calls = [
+        Call("explorers:act", [s.file, {}, s.event], [s.file], s.picture.size)
+        if isinstance(s, View)
+        else s
+        for s in steps
+    ]
+    found = []
+    for n, (view, reply) in enumerate(zip(steps, call_all(python, calls))):
+        if not isinstance(view, View):
+            continue
+        label = f"{Path(view.file).stem}-{n:03}"
+        if fault := _fault(view, reply):
+            found.append(f"{label}, at {view.name}: {fault}")
+        if pictures and "picture" in reply:
+            pair = np.vstack([view.picture, reply["picture"]])
+            Image.fromarray(pair).save(pictures / f"{label}.png", compress_level=1)
+    return found
