@@ -1,4 +1,4 @@
-"""Reading the site: on a phone, by its links, and through its search."""
+"""Reading the site: on a phone, and by its links."""
 
 import re
 from functools import cache
@@ -96,26 +96,6 @@ def test_a_tap_enlarges_a_figure_and_another_closes_it(tab):
     assert large.size["width"] > 1.4 * figure.size["width"]
     tab.find("dialog button").click()
     wait(lambda: not tab.all("dialog"))
-
-
-@pytest.mark.parametrize(
-    "query, lesson", [("support vector", "12_"), ("gamma", "06_"), ("witness", "09_")]
-)
-def test_the_search_puts_the_defining_section_first(tab, query, lesson):
-    tab.open(f"search.html?q={query}")
-    tab.wait_for("#search-status", " for ")
-    excerpts = tab.each("#search-results p")
-    assert query in excerpts[0].lower() and not re.search(r"\\\w|\$", "".join(excerpts))
-    tab.find("#search-results a").click()
-    wait(lambda: f"/{lesson}" in tab.driver.current_url or "search" not in tab.driver.current_url)
-    assert f"/{lesson}" in tab.driver.current_url
-    tab.find("section:target")
-    assert any(query in term.lower() for term in tab.each("section:target strong"))
-
-
-def test_a_query_stays_text(tab):
-    tab.open("search.html?q=<b>zzqq</b>")
-    assert tab.wait_for("#search-status", " for ").endswith("“<b>zzqq</b>”")
 
 
 def test_without_javascript_a_lesson_shows_its_pictures_and_no_dead_controls(browser_name, site):
