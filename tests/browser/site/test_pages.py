@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from selenium.webdriver.common.keys import Keys
 
 from tools import lessons
 from tools.site import visit
@@ -56,6 +57,30 @@ def test_a_lesson_reads_as_a_web_page(site, name):
     for answer in page.select(".exercise details, .question details, .question .why"):
         assert not re.search(r"\.\d*(0{9}|9{9})\d", answer.get_text()), "rounding noise"
     assert {a["href"] for a in page.select("p.aside a:not([download])")} == {"install.html"}
+
+
+@pytest.mark.parametrize("name", ["06_kernel_ridge", "14_your_own_data", "docs/installing"])
+def test_just_the_boxes_that_scroll_say_so_and_take_the_focus(tab, name):
+    tab.open(f"{name}.html", PHONE)
+    tab.run("for (const fold of document.querySelectorAll('details')) fold.open = true")
+    scrolling, cued = tab.run(
+        """const frame = () => new Promise(requestAnimationFrame);
+        return frame().then(frame).then(() => [
+            [...document.querySelectorAll("article *")].filter(box =>
+                getComputedStyle(box).overflowX === "auto" && box.scrollWidth > box.clientWidth + 1
+            ),
+            [...document.querySelectorAll(".scroll-cue:not([hidden]) + .more[tabindex='0']")],
+        ])"""
+    )
+    assert scrolling and cued == scrolling
+    assert len(tab.all(".scroll-cue:not([hidden])")) == len(cued)
+
+
+def test_an_arrow_key_scrolls_a_printed_output(tab):
+    tab.open("14_your_own_data.html", PHONE)
+    box = tab.find(".cell_output pre[tabindex]")
+    box.send_keys(Keys.ARROW_RIGHT)
+    wait(lambda: box.get_property("scrollLeft"))
 
 
 def test_a_wide_formula_says_that_it_scrolls_until_its_end_is_in_sight(tab):

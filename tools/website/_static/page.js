@@ -13,7 +13,7 @@ const all = (selector) => document.querySelectorAll(selector);
 all(".explorer").forEach(activateExplorer);
 all(".exercise:has(textarea)").forEach(activateExercise);
 all(".question").forEach(activateQuestion);
-all("article :is(.math-wrapper, .table-wrapper)").forEach(cueOverflow);
+all("article :is(div, pre, textarea)").forEach(cueOverflow);
 all("article img:not(a img)").forEach(allowZoom);
 all("article span.math").forEach(holdPunctuation);
 showProgress();
