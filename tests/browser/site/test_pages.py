@@ -59,6 +59,14 @@ def test_a_lesson_reads_as_a_web_page(site, name):
     assert {a["href"] for a in page.select("p.aside a:not([download])")} == {"install.html"}
 
 
+@pytest.mark.parametrize("name", LESSONS)
+def test_an_order_to_change_a_cell_says_that_it_is_done_in_the_notebook(site, name):
+    order = r"(?i)\b(?:edit|change|in) (?:the|this|that) (?:\w+ )?cell\b|\b(?:first|then) run \w+ ="
+    lines = parsed(site / f"{name}.html").article.get_text().splitlines()
+    sentences = [sentence for line in lines for sentence in line.split(". ")]
+    assert [s for s in sentences if re.search(order, s) and "notebook" not in s] == []
+
+
 @pytest.mark.parametrize("name", ["06_kernel_ridge", "14_your_own_data", "docs/installing"])
 def test_just_the_boxes_that_scroll_say_so_and_take_the_focus(tab, name):
     tab.open(f"{name}.html", PHONE)
