@@ -67,6 +67,12 @@ def test_an_order_to_change_a_cell_says_that_it_is_done_in_the_notebook(site, na
     assert [s for s in sentences if re.search(order, s) and "notebook" not in s] == []
 
 
+@pytest.mark.parametrize("name", ["about", "install", *DOCS])
+def test_a_page_does_not_deny_that_it_is_published(site, name):
+    text = " ".join(parsed(site / f"{name}.html").article.get_text().split())
+    assert not re.search(r"no public (address|home|repository)|not yet published", text)
+
+
 @pytest.mark.parametrize("name", ["06_kernel_ridge", "14_your_own_data", "docs/installing"])
 def test_just_the_boxes_that_scroll_say_so_and_take_the_focus(tab, name):
     tab.open(f"{name}.html", PHONE)
