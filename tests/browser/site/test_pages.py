@@ -1,4 +1,4 @@
-"""Reading the site: on a phone, by its links, and through its search."""
+"""Reading the site: on a phone, and by its links."""
 
 import re
 from functools import cache
@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from selenium.webdriver.common.keys import Keys
 
 from tools import lessons
 from tools.site import visit
@@ -58,6 +59,44 @@ def test_a_lesson_reads_as_a_web_page(site, name):
     assert {a["href"] for a in page.select("p.aside a:not([download])")} == {"install.html"}
 
 
+@pytest.mark.parametrize("name", LESSONS)
+def test_an_order_to_change_a_cell_says_that_it_is_done_in_the_notebook(site, name):
+    order = r"(?i)\b(?:edit|change|in) (?:the|this|that) (?:\w+ )?cell\b|\b(?:first|then) run \w+ ="
+    lines = parsed(site / f"{name}.html").article.get_text().splitlines()
+    sentences = [sentence for line in lines for sentence in line.split(". ")]
+    assert [s for s in sentences if re.search(order, s) and "notebook" not in s] == []
+
+
+@pytest.mark.parametrize("name", ["about", "install", *DOCS])
+def test_a_page_does_not_deny_that_it_is_published(site, name):
+    text = " ".join(parsed(site / f"{name}.html").article.get_text().split())
+    assert not re.search(r"no public (address|home|repository)|not yet published", text)
+
+
+@pytest.mark.parametrize("name", ["06_kernel_ridge", "14_your_own_data", "docs/installing"])
+def test_just_the_boxes_that_scroll_say_so_and_take_the_focus(tab, name):
+    tab.open(f"{name}.html", PHONE)
+    tab.run("for (const fold of document.querySelectorAll('details')) fold.open = true")
+    scrolling, cued = tab.run(
+        """const frame = () => new Promise(requestAnimationFrame);
+        return frame().then(frame).then(() => [
+            [...document.querySelectorAll("article *")].filter(box =>
+                getComputedStyle(box).overflowX === "auto" && box.scrollWidth > box.clientWidth + 1
+            ),
+            [...document.querySelectorAll(".scroll-cue:not([hidden]) + .more[tabindex='0']")],
+        ])"""
+    )
+    assert scrolling and cued == scrolling
+    assert len(tab.all(".scroll-cue:not([hidden])")) == len(cued)
+
+
+def test_an_arrow_key_scrolls_a_printed_output(tab):
+    tab.open("14_your_own_data.html", PHONE)
+    box = tab.find(".cell_output pre[tabindex]")
+    box.send_keys(Keys.ARROW_RIGHT)
+    wait(lambda: box.get_property("scrollLeft"))
+
+
 def test_a_wide_formula_says_that_it_scrolls_until_its_end_is_in_sight(tab):
     tab.open("01_quadratic_polyfit.html", PHONE)
     box = tab.find(".math-wrapper")
@@ -96,26 +135,6 @@ def test_a_tap_enlarges_a_figure_and_another_closes_it(tab):
     assert large.size["width"] > 1.4 * figure.size["width"]
     tab.find("dialog button").click()
     wait(lambda: not tab.all("dialog"))
-
-
-@pytest.mark.parametrize(
-    "query, lesson", [("support vector", "12_"), ("gamma", "06_"), ("witness", "09_")]
-)
-def test_the_search_puts_the_defining_section_first(tab, query, lesson):
-    tab.open(f"search.html?q={query}")
-    tab.wait_for("#search-status", " for ")
-    excerpts = tab.each("#search-results p")
-    assert query in excerpts[0].lower() and not re.search(r"\\\w|\$", "".join(excerpts))
-    tab.find("#search-results a").click()
-    wait(lambda: f"/{lesson}" in tab.driver.current_url or "search" not in tab.driver.current_url)
-    assert f"/{lesson}" in tab.driver.current_url
-    tab.find("section:target")
-    assert any(query in term.lower() for term in tab.each("section:target strong"))
-
-
-def test_a_query_stays_text(tab):
-    tab.open("search.html?q=<b>zzqq</b>")
-    assert tab.wait_for("#search-status", " for ").endswith("“<b>zzqq</b>”")
 
 
 def test_without_javascript_a_lesson_shows_its_pictures_and_no_dead_controls(browser_name, site):

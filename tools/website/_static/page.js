@@ -13,8 +13,8 @@ const all = (selector) => document.querySelectorAll(selector);
 all(".explorer").forEach(activateExplorer);
 all(".exercise:has(textarea)").forEach(activateExercise);
 all(".question").forEach(activateQuestion);
-all("article :is(.math-wrapper, .table-wrapper)").forEach(cueOverflow);
 all("article img:not(a img, .explorer img)").forEach(allowZoom);
+all("article :is(div, pre, textarea)").forEach(cueOverflow);
 all("article span.math").forEach(holdPunctuation);
 showProgress();
 
