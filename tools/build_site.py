@@ -40,7 +40,9 @@ def write_lessons(source: Path) -> dict[Path, pages.Page]:
 def write_catalogue(source: Path, written: dict[Path, pages.Page]) -> None:
     """Tell the pages' scripts what only the build knows."""
     checked = {
-        f"{path.stem}.html": [name for name in exercises.starters(path) if not page.faults.get(name)]
+        f"{path.stem}.html": [
+            name for name in exercises.starters(path) if not page.faults.get(name)
+        ]
         for path, page in written.items()
     }
     facts = {"EXERCISES": checked, "PYTHON_BYTES": vendor.python_bytes(source / "_extra/python")}
@@ -72,7 +74,9 @@ def build(out: Path) -> str:
         wheel = vendor.gather_python(source / "_extra/python")
         print("Running the lessons, and checking their explorers and exercises", flush=True)
         written = write_lessons(source)
-        exercises.require_enough({n: f for page in written.values() for n, f in page.faults.items()})
+        exercises.require_enough(
+            {n: f for page in written.values() for n, f in page.faults.items()}
+        )
         write_catalogue(source, written)
         docs.write_docs(source, wheel.name, written[lessons.find(PLAYGROUND)[0]].explorers[0])
         print("Writing the pages", flush=True)

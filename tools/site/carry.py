@@ -12,15 +12,18 @@ from pkgutil import resolve_name
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
 from matplotlib.colors import Colormap
 
 from .page import carried, linalg, recorder
 
 # Each has a few of its library's names.
 _STAND_INS = {"matplotlib": recorder, "mpl_toolkits": recorder, "scipy": linalg}
+_CYTHON: Any = type(np.random.default_rng)  # a random generator is made by such a function
 _PRESENT = "numpy.", "kernellab.", "tools.site.page.", "__main__."
 _NEED_MORE = tuple(  # these parts of the package need Jupyter or pandas
-    f"kernellab.course.{name}" for name in ("tables", "style", "_explorer.widget", "_explorer.stage")
+    f"kernellab.course.{name}"
+    for name in ("tables", "style", "_explorer.widget", "_explorer.stage")
 )
 
 
@@ -42,11 +45,16 @@ def _read_by(code: CodeType, namespace: dict[str, Any]) -> dict[str, Any]:
 
 class _Pickler(pickle.Pickler):
     def __init__(
-        self, file: Any, cells: dict[str, str], namespace: dict[str, Any], swap: Callable[[Any], Any]
+        self,
+        file: Any,
+        cells: dict[str, str],
+        namespace: dict[str, Any],
+        swap: Callable[[Any], Any],
+        scope: dict[str, Any],
     ) -> None:
         super().__init__(file, 5)
         self._cells, self._namespace, self._swap = cells, namespace, swap
-        self._scope = {"__name__": "__main__"}  # what the functions share in the page
+        self._scope = scope  # what the functions share in the page
 
     def reducer_override(self, value: Any) -> Any:
         if swapped := self._swap(value):
@@ -63,7 +71,7 @@ class _Pickler(pickle.Pickler):
             if _is_present(value.__name__) or value.__name__ == "matplotlib.pyplot":
                 return resolve_name, (f"{value.__name__}:",)
             raise NotCarried(value.__name__)
-        is_named = isinstance(value, type | FunctionType | BuiltinFunctionType)
+        is_named = isinstance(value, type | FunctionType | BuiltinFunctionType | _CYTHON)
         named = value if is_named else type(value)
         if _is_present(module := named.__module__ or "builtins"):
             return NotImplemented
@@ -76,7 +84,9 @@ class _Pickler(pickle.Pickler):
         code = function.__code__
         where = code.co_filename, self._cells[code.co_filename], code.co_name, code.co_firstlineno
         index = [*map(carried.end, carried.namesakes(*where))].index(carried.end(code))
-        enclosed = {n: c.cell_contents for n, c in zip(code.co_freevars, function.__closure__ or ())}
+        enclosed = {
+            n: c.cell_contents for n, c in zip(code.co_freevars, function.__closure__ or ())
+        }
         variables = _read_by(code, function.__globals__)
         state = variables, enclosed, function.__defaults__, function.__kwdefaults__
         return carried.function, (self._scope, where, index), state, None, None, carried.fill
@@ -97,12 +107,14 @@ def dumps(
     cells: dict[str, str],
     namespace: dict[str, Any],
     swap: Callable[[Any], Any] = lambda value: None,
+    scope: dict[str, Any] | None = None,
 ) -> bytes:
     """Save a value, with all that its functions read. Or raise NotCarried.
 
     `cells` are the sources that have run in `namespace`, by their file names. `swap` may return what
-    `__reduce__` would, to have something else made in an object's place.
+    `__reduce__` would, to have something else made in an object's place. `scope` becomes the
+    functions' globals: put it in the value to get hold of them in the page.
     """
     file = io.BytesIO()
-    _Pickler(file, cells, namespace, swap).dump(value)
+    _Pickler(file, cells, namespace, swap, scope or {"__name__": "__main__"}).dump(value)
     return zlib.compress(file.getvalue())

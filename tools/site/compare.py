@@ -1,10 +1,12 @@
 """Check that the page shows what the notebook shows: the same caption, and nearly its picture."""
 
 from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.patheffects import AbstractPathEffect
 from PIL import Image, ImageFilter
 
 from kernellab.course._explorer.core import Explorer
@@ -12,9 +14,21 @@ from kernellab.course._explorer.core import Explorer
 from .node import Call, call_all
 from .page import events
 
-SHIFT = 2  # pixels by which ink may move: matplotlib puts cells and letters on whole pixels
-NOTICED = 40  # levels of 255, in any channel
-MOST_NOTICED = 12  # pixels: a missing point, letter or short thin line makes more
+SHIFT = 2  # pixels by which ink may move: matplotlib puts an image's cells on whole pixels
+PLAIN, FAINT = 40, 12  # levels of 255 in any channel: the least gap at a pixel, and over a patch
+MOST_NOTICED = 30  # pixels: a missing point, letter or short thin line makes more
+
+
+class _Unsnapped(AbstractPathEffect):
+    def draw_path(
+        self, renderer: Any, gc: Any, tpath: Any, affine: Any, rgbFace: Any = None
+    ) -> None:
+        gc.set_snap(False)
+        renderer.draw_path(gc, tpath, affine, rgbFace)
+
+
+# A canvas may have any size, so matplotlib must not fit lines, markers and letters to its pixels.
+STYLE: Any = {"text.hinting": "no_hinting", "path.effects": [_Unsnapped()]}
 
 
 class View(NamedTuple):
@@ -81,17 +95,16 @@ def _nearby(pixels: Any, best: Any) -> Any:
     return pixels
 
 
+def _beyond(P: Any, Q: Any) -> Any:
+    """Return how far each value of P lies outside the range of Q's values near it."""
+    return P - np.minimum(P, _nearby(Q, np.maximum)) + np.maximum(P, _nearby(Q, np.minimum)) - P
+
+
 def noticed(one: Image.Image, other: Image.Image) -> int:
-    """Count the pixels of either picture that are plainly unlike all those near them in the other."""
+    """Count the pixels that are unlike all near them in the other picture."""
     A, B = (np.asarray(picture.filter(ImageFilter.BoxBlur(1))) for picture in (one, other))
-    gaps = [
-        np.maximum(
-            P - np.minimum(P, _nearby(Q, np.maximum)), np.maximum(P, _nearby(Q, np.minimum)) - P
-        )
-        for P, Q in ((A, B), (B, A))
-    ]
-    odd = np.flatnonzero(np.maximum(*gaps) > NOTICED)
-    return len(np.unique(odd // 3))
+    gaps = reduce(np.maximum, np.maximum(_beyond(A, B), _beyond(B, A)).transpose(2, 0, 1))
+    return int(np.sum((gaps > PLAIN) | (_nearby(gaps, np.minimum) > FAINT)))
 
 
 def _fault(view: View, reply: dict[str, Any]) -> str:

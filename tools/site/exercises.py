@@ -7,12 +7,12 @@ import numpy as np
 
 from kernellab._command.saved import task
 from kernellab.course import exercise
-from kernellab.course.exercises import Code, Number
+from kernellab.course.exercises import Code
 from kernellab.course.exercises._computed import Computed
 from tools import lessons
 from tools.site.node import Call, call_all
 
-Faults = dict[str, dict[str, str] | None]  # by name: None, or "why" and any "library" that it lacks
+Faults = dict[str, dict[str, str] | None]  # by name: None, or "why" and any "library" it imports
 
 
 def starters(path: Path) -> dict[str, str]:
@@ -24,20 +24,30 @@ def _answer(name: str) -> Any:
     return None if isinstance(found, Code) else np.asarray(found.solve(), dtype=float).tolist()
 
 
-def try_all(cells: dict[str, str], python: Path) -> Faults:
-    """Try each starter cell, right answer and known mistake, with the site's `python` folder."""
-    cells = {name: cell for name, cell in cells.items() if isinstance(exercise(name), Computed)}
-    calls = [Call("exercises:trial", [name, cell, _answer(name)]) for name, cell in cells.items()]
-    return dict(zip(cells, call_all(python, calls)))
+def try_all(cells: dict[str, str], python: Path, scopes: str) -> Faults:
+    """Try each starter cell, right answer and known mistake, with the site's `python` folder.
+
+    `scopes` names the file there of what the lesson defines.
+    """
+    calls = {
+        name: Call("exercises:trial", [name, cell, scopes, _answer(name)], [scopes])
+        for name, cell in cells.items()
+        if isinstance(exercise(name), Computed)
+    }
+    replies = call_all(python, [*calls.values()]) if calls else []
+    faults = [{"why": reply["error"]} if reply and "error" in reply else reply for reply in replies]
+    return dict(zip(calls, faults))
 
 
 def require_enough(faults: Faults) -> None:
-    """Report the trial. Stop unless every `Number` works, and two thirds of all."""
+    """Report the trial. Stop if an exercise fails, unless it imports scikit-learn itself."""
     failed = {name: fault for name, fault in faults.items() if fault}
     print(f"{len(faults) - len(failed)} of {len(faults)} exercises run in the page", flush=True)
+    broken = []
     for name, fault in failed.items():
-        print(f"  {name} needs the notebook: {fault['why']}")
-    if numbers := [name for name in failed if isinstance(exercise(name), Number)]:
-        raise SystemExit(f"Every Number must run in the page, and these do not: {numbers}")
-    if 3 * len(failed) > len(faults):
-        raise SystemExit("Under two thirds of the exercises run in the page.")
+        if fault.get("library") == "sklearn":
+            print(f"  {name} needs the notebook: {fault['why']}")
+        else:
+            broken.append(f"  {name}: {fault['why']}")
+    if broken:
+        raise SystemExit("\n".join(["These exercises must run in the page, and do not:", *broken]))

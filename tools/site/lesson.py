@@ -9,18 +9,22 @@ import matplotlib as mpl
 
 from tools import lessons
 
-from . import compare, explorers, vendor
+from . import compare, explorers, scopes, vendor
 from .carry import NotCarried
 
 
-# A canvas may have any size, so nothing in the pictures that it is held to is fitted to their pixels.
-@mpl.rc_context({"text.hinting": "no_hinting", "path.snap": False})
+@mpl.rc_context(compare.STYLE)
 def prepare(path: Path, python: Path, pictures: Path | None = None) -> dict[int, explorers.Export]:
-    """Return each explorer by its cell's index. Its file goes in the site's `python` folder."""
+    """Return each explorer by its cell's index. Its file goes in the site's `python` folder.
+
+    So does the file of what the lesson defines above each exercise.
+    """
     cells, namespace = lessons.read(path).cells, dict[str, Any]()
-    sources, exports, steps = {}, {}, []
+    sources, exports, steps = dict[str, str](), {}, list[Any]()
+    known = scopes.Scopes(cells, sources, namespace)
     for index, output in lessons.run_all(cells, namespace):
         sources[lessons.file_name(index)] = cells[index].source
+        known.note(index)
         for explorer in output.explorers:
             file = python / f"{path.name[:2]}-{cells[index].id}.explorer"
             try:
@@ -28,15 +32,18 @@ def prepare(path: Path, python: Path, pictures: Path | None = None) -> dict[int,
             except (NotCarried, ValueError) as error:
                 raise SystemExit(f"{path.name}, cell {index}: {error}") from None
             steps += compare.views(explorer, file.name)
+    known.write(python / scopes.file_name(path))
     if faults := compare.faults(python, steps, pictures):
-        raise SystemExit("\n".join([f"In {path.name}, the page differs from the notebook:", *faults[:10]]))
+        raise SystemExit(
+            "\n".join([f"In {path.name}, the page differs from the notebook:", *faults[:10]])
+        )
     return exports
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description="Check a lesson's explorers as the website's build does, and save the pictures: "
-        "matplotlib's above, and the page's below."
+        description="Check a lesson's explorers as the website's build does, and save the "
+        "pictures: matplotlib's above, and the page's below."
     )
     parser.add_argument("lesson", metavar="NN")
     parser.add_argument("out", metavar="DIR", type=Path)

@@ -28,32 +28,47 @@ def figure(url: str, size: tuple[int, int], width: int, alt: str) -> str:
     return f'<img class="figure" src="{url}" {shape} alt="{escape(alt)}" loading="lazy">'
 
 
-def _editor(name: str, starter: str) -> str:
+def _area(name: str, text: str) -> str:
     return (
-        f'<div class="mathjax_ignore"><textarea aria-label="Your answer to {name}" readonly '
-        f'rows="{starter.count(chr(10)) + 2}" wrap="off" spellcheck="false" autocomplete="off" '
-        f'autocapitalize="off" autocorrect="off">\n{escape(starter)}</textarea>'
+        f'<textarea aria-label="Your answer to {name}" readonly '
+        f'rows="{text.count(chr(10)) + 2}" wrap="off" spellcheck="false" autocomplete="off" '
+        f'autocapitalize="off" autocorrect="off">\n{escape(text)}</textarea>'
+    )
+
+
+def _editor(name: str, starter: str, scopes: str) -> str:
+    return (
+        f'<div class="mathjax_ignore editor" data-scopes="{scopes}">{_area(name, starter)}'
         '<div class="buttons" hidden>'
         '<button type="button" class="check" title="Shift+Enter">Check</button>'
         '<button type="button" class="stop" hidden>Stop</button>'
         '<button type="button" class="restart">Start again</button>'
-        '<span class="tick">Passed</span></div>'
+        '<span class="tick" hidden></span></div>'
         '<progress aria-label="Loading Python" hidden></progress>'
         '<div class="printed"></div><div class="feedback" role="status"></div>'
         f"{UNSAVED}<noscript><p>Checking needs JavaScript.</p></noscript></div>"
     )
 
 
-def exercise_box(task: Computed, starter: str, fault: dict[str, str] | None) -> str:
-    """Return Markdown: an editor, or word that it needs the notebook; then hint and solution."""
+def _elsewhere(name: str, starter: str) -> list[str]:
+    because = "checking it takes scikit-learn, which this page lacks"
+    stored = f"<p>This browser has kept your earlier answer:</p>{_area(name, '')}"
+    return [
+        raw(f'<p class="needs">This exercise needs the {NOTEBOOK}: {because}.</p>'),
+        f"```python\n{starter}\n```",
+        raw(f'<div class="mathjax_ignore stored" hidden>{stored}</div>'),
+    ]
+
+
+def exercise_box(task: Computed, starter: str, scopes: str | None) -> str:
+    """Return Markdown: an editor, then hint and solution.
+
+    `scopes` names the file of what the lesson defines. With none, the box points to the notebook.
+    """
     parts = [raw(f'<div class="exercise" id="{task.name}">')]
-    if fault:
-        library = (fault.get("library") or "").partition(".")[0].replace("sklearn", "scikit-learn")
-        because = f": checking it takes {library}, which this page lacks" * bool(library)
-        parts.append(raw(f'<p class="needs">This exercise needs the {NOTEBOOK}{because}.</p>'))
-        parts.append(f"```python\n{starter}\n```")
-    else:
-        parts.append(raw(_editor(task.name, starter)))
+    parts += (
+        [raw(_editor(task.name, starter, scopes))] if scopes else _elsewhere(task.name, starter)
+    )
     for title, text in ("Hint", task.nudge), ("Solution", task.worked()):
         if text:
             parts += [raw(f"<details><summary>{title}</summary>"), text, raw("</details>")]

@@ -15,7 +15,7 @@ from kernellab.course import exercise
 from kernellab.course.exercises import Choice, Written
 from tools import lessons
 
-from . import exercises, explorer_markup, lesson, markup
+from . import exercises, explorer_markup, lesson, markup, scopes
 from .docs import relink
 from .explorers import Export
 from .questions import question_box
@@ -59,11 +59,11 @@ def _replace_pictures(cell: Any, made: Export | None, extra: Path) -> list[str]:
     return shown
 
 
-def _box(name: str, starter: str, faults: exercises.Faults) -> str:
+def _box(name: str, starter: str, faults: exercises.Faults, known: str) -> str:
     found: Any = exercise(name)
     if isinstance(found, Choice | Written):
         return question_box(found)
-    return markup.exercise_box(found, starter, faults[name])
+    return markup.exercise_box(found, starter, None if faults[name] else known)
 
 
 def write_page(path: Path, source: Path) -> Page:
@@ -73,13 +73,14 @@ def write_page(path: Path, source: Path) -> Page:
         (extra / folder).mkdir(exist_ok=True)
     shutil.copy(path, extra / "notebooks")
     exports = lesson.prepare(path, extra / "python")
-    page = Page([], exercises.try_all(exercises.starters(path), extra / "python"))
+    known = scopes.file_name(path)
+    page = Page([], exercises.try_all(exercises.starters(path), extra / "python", known))
     notebook, cells = lessons.read(path), []
     for index, cell in enumerate(notebook.cells):
         if "notebook-only" in cell.metadata.get("tags", []):
             continue
         if name := task(cell):
-            cell = new_markdown_cell(_box(name, cell.source, page.faults))
+            cell = new_markdown_cell(_box(name, cell.source, page.faults, known))
         elif cell.cell_type == "code":
             page.explorers.extend(_replace_pictures(cell, exports.get(index), extra))
             _fold_code(cell)

@@ -49,7 +49,7 @@ def site(tmp_path_factory):
     if built := os.environ.get("KERNELLAB_SITE"):
         return Path(built).resolve()
     out, build = tmp_path_factory.mktemp("site") / "course", lessons.ROOT / "tools/build_site.py"
-    subprocess.run([sys.executable, build, out, "--only", "00", "01"], check=True)
+    subprocess.run([sys.executable, build, out], check=True)
     return out
 
 

@@ -1,16 +1,19 @@
-"""Building and rebuilding a course of two tiny lessons, and the limits on a build."""
+"""Building and rebuilding a course of two tiny lessons, and what stops a build."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 
+import matplotlib
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from tools import lessons, site_cache
+from tools import lessons
 from tools.lessons.refresh import KERNEL
+from tools.site import compare, explorers, limits, vendor
 from tools.site import limits, vendor
 
 EXPLORER = """import matplotlib.pyplot as plt
@@ -47,7 +50,7 @@ def write_lesson(path, *tops):
     nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}), path)
 
 
-def test_a_rebuild_bakes_what_changed_and_drops_what_is_gone(tmp_path):
+def test_a_rebuild_replaces_what_changed_and_drops_what_is_gone(tmp_path):
     root, out = tmp_path / "repository", tmp_path / "site"
     heavy = shutil.ignore_patterns(".*", "node_modules", "*.ipynb", "docs", "site", "tests")
     shutil.copytree(lessons.ROOT, root, ignore=heavy)
@@ -58,19 +61,20 @@ def test_a_rebuild_bakes_what_changed_and_drops_what_is_gone(tmp_path):
     (root / "docs/installing.md").write_text("# Installing\n")  # the install page links to it
     shutil.copy(vendor.WEBSITE / "_static/favicon.svg", root / "docs/dot.svg")
     (root / "README.md").write_text("# A course\n")
-    (root / "tools/website/index.md").write_text("# Contents\n")
+    (root / "tools/website/index.md").write_text("# Contents\n\nPLAYGROUND\n")
 
     def build():
         call = [sys.executable, root / "tools/build_site.py", out]
         return subprocess.check_output(call, env=os.environ | {"PYTHONPATH": str(root)}, text=True)
 
-    write_lesson(root / "notebooks/00_a.ipynb", 1, 2)
+    write_lesson(root / "notebooks/06_a.ipynb", 1, 2)
     write_lesson(root / "notebooks/15_b.ipynb", 1)
-    assert "00_a: 4 frames drawn" in build()
-    assert "Part IV" in (out / "index.html").read_text("utf-8")
+    assert "06_a: 2 explorer(s) agree" in build()
+    home = (out / "index.html").read_text("utf-8")
+    assert "Part IV" in home and home.count("<canvas") == 1
     page, guide = ((out / name).read_text("utf-8") for name in ("15_b.html", "docs/guide.html"))
     assert "Only for Jupyter" not in page and "Draw a line</" in page.partition("</summary>")[0]
-    assert ">steep</option>" in page and "The points here are prepared" in page
+    assert ">steep</option>" in page and "to add a point" in page
     assert 'href="../15_b.html"' in guide and "[code](kept.md)" in guide
     assert "_images/dot.svg" in guide and "/LICENSE" in guide and "example.org" not in guide
     diagram = next(out.glob("_images/diagram-*.svg")).read_text("utf-8")
@@ -78,33 +82,52 @@ def test_a_rebuild_bakes_what_changed_and_drops_what_is_gone(tmp_path):
 
     (out / "CNAME").write_text("the publisher's own")
     (root / "notebooks/15_b.ipynb").unlink()
-    write_lesson(root / "notebooks/00_a.ipynb", 1, 3)
-    assert "00_a: 2 frames drawn" in build()
+    write_lesson(root / "notebooks/06_a.ipynb", 3)
+    build()
     assert [*out.rglob("15*")] == [] and (out / "CNAME").exists()
-    assert len(list(out.glob("frames/00/*"))) == 3  # both explorers begin with one picture
+    assert len(list(out.glob("python/*.explorer"))) == len(list(out.glob("figures/*"))) == 1
 
 
-def test_a_key_follows_the_code_above_the_bake_and_the_package_but_not_prose(tmp_path, monkeypatch):
-    def key(prose="Words", above="N = 1", bake=()):
-        cell = explorer_cell(1)
-        cell.metadata.kernellab.bake = dict(bake)
-        return site_cache.keys([new_markdown_cell(prose), new_code_cell(above), cell])[2]
+ON_PAGE = "__import__('sys').platform == 'emscripten'"
+FAULTY = {  # a draw's body, and what the build says of it
+    "ax.hexbin([0], [0])": "cannot record Axes.hexbin",
+    "ax.plot([0, 1], drawstyle='steps')": "cannot draw a Line2D with drawstyle=",
+    "ax.plot([0, 1], color='teal')": "does not know the colour 'teal'",
+    "if n == 2: ax.set_title('Two')": "n = 2: the page says .* Axes.set_title",
+    f"return str({ON_PAGE})": r"the page says \['True'\], and the notebook \['False'\]",
+    f"ax.plot(n, {ON_PAGE}, 'o')": "the pictures differ",
+}
 
-    monkeypatch.setattr(site_cache, "PACKAGE", tmp_path)
-    first = key()
-    (tmp_path / "exercises").mkdir()
-    (tmp_path / "exercises/lesson01.py").write_text("changed")
-    assert key(prose="Other words") == first
-    assert first not in (key(above="N = 2"), key(bake={"data": ["level"]}))
-    (tmp_path / "plots.py").write_text("changed")
-    assert key() != first
+
+@pytest.fixture(scope="module")
+def complaints(site, tmp_path_factory):
+    """What the check says of each faulty explorer, and of one that is sound."""
+    python = shutil.copytree(site / "python", tmp_path_factory.mktemp("check") / "python")
+    steps = []
+    for n, body in enumerate([*FAULTY, "ax.plot([0, n], [0, 1], 'o--')"]):
+        source = f"""import matplotlib.pyplot as plt
+from kernellab.course import explore
+def draw(ax, n):
+    {body}
+explore(draw, plt.figure(figsize=(2, 2)).add_subplot(xlim=(-1, 3), ylim=(-1, 3)), n=(0, 2))"""
+        with matplotlib.rc_context(compare.STYLE):
+            (live,) = lessons.run_cell(source, "<cell>", namespace := {}).explorers
+            explorers.export(live, python / f"{n}.explorer", {"<cell>": source}, namespace)
+            steps += compare.views(live, f"{n}.explorer")
+    faults = compare.faults(python, steps)
+    return ["\n".join(f for f in faults if f.startswith(f"{n}-")) for n in range(len(FAULTY) + 1)]
+
+
+def test_the_check_names_what_the_page_cannot_draw_or_draws_otherwise(complaints):
+    for complaint, expected in zip(complaints, [*FAULTY.values(), "^$"], strict=True):
+        assert re.search(expected, complaint)
 
 
 @pytest.mark.parametrize(
     "html, size, complaint",
     [
-        ("<img src='big.png'>", 1_500_000, "first loads 1.50 MB"),
-        ("<a href='big.png'>", 151_000_000, "151 MB, over 150"),
+        ("<img src='big.png'>", 870_000, "first loads 0.87 MB"),
+        ("<a href='big.png'>", 61_000_000, "61 MB, over 60. Its largest file is big.png"),
         ("<script src='//example.org/a.js'></script>", 0, "another host"),
     ],
 )

@@ -9,12 +9,13 @@ export function replaceText(area, text) {
   type(text);
 }
 
+export function fit(area) {
+  area.rows = area.value.split("\n").length + 1;
+}
+
 export function activateEditor(area, submit) {
   let escaped = false;
-  const fit = () => {
-    area.rows = area.value.split("\n").length + 1;
-  };
-  area.addEventListener("input", fit);
+  area.addEventListener("input", () => fit(area));
   area.addEventListener("keydown", (event) => {
     const line = area.value.slice(0, area.selectionStart).split("\n").pop();
     const [indent] = line.match(/^ */);
@@ -29,5 +30,5 @@ export function activateEditor(area, submit) {
     event.preventDefault();
   });
   area.readOnly = false;
-  fit();
+  fit(area);
 }

@@ -1,4 +1,5 @@
-// What the learner has typed and passed, kept in the browser.
+// What the learner has typed and passed, kept in the browser. An exercise's record may have
+// its `source`, whether it has ever `passed`, and the `passedSource` (which 0.2.0 did not store).
 
 export const ROOT = new URL("..", import.meta.url);
 

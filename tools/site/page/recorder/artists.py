@@ -88,7 +88,7 @@ class Line2D(Artist):
         xy, color = self.pixels(ax, self.xy), get("color", "black")
         if len(xy) > 1 and (pen := self.pen(ax, color)):
             cap = "butt" if pen["dash"] else get("solid_capstyle", "projecting")
-            yield pen | {"xy": xy, "cap": cap}
+            yield pen | {"xy": ax.figure.bbox.cut(xy) if pen["dash"] else xy, "cap": cap}
         if len(xy) and (marker := ax.figure.markers[get("marker", "None")]):
             width = get("markeredgewidth", rc["lines.markeredgewidth"]) * point
             yield marker | {

@@ -77,6 +77,19 @@ class Box:
     def padded(self, pad: float) -> "Box":
         return Box(self._corners + [[-pad], [pad]])
 
+    def cut(self, xy: Array) -> Array:
+        """Return a line's parts in the box, with NaN between them. Dashes start anew in each."""
+        start, step = xy[:-1], np.diff(xy, axis=0)
+        with np.errstate(all="ignore"):
+            crossings = np.sort((self._corners[:, None] - start) / step, axis=0)
+            enter, leave = crossings[0].max(axis=1, initial=0), crossings[1].min(axis=1, initial=1)
+            shares = np.column_stack([enter, leave, enter * np.nan])
+            rows = start[:, None] + shares[:, :, None] * step[:, None]
+        inside = enter < leave
+        ends = inside & ((leave < 1) | ~np.append(inside[1:], False))
+        begins = inside & np.append(True, (ends | ~inside)[:-1])
+        return rows[np.column_stack([begins, inside, ends])]
+
     def contains(self, *place: float) -> bool:
         return bool(((self._corners[0] <= place) & (place <= self._corners[1])).all())
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from .artists import Mark
 from .axes import Unknown
-from .geometry import onto
+from .geometry import Box, onto
 
 
 class Figure(Unknown):
     """What the build learnt of the lesson's figure. `point` is the pixels in a printer's point."""
 
     def __init__(self, size: Any, point: float, rc: Any, markers: Any, glyphs: Any) -> None:
-        self.transFigure = onto(0, np.array(size))
+        self.bbox, self.transFigure = Box([[0, 0], size]), onto(0, np.array(size))
         self.point, self.rc, self.markers, self.glyphs = point, rc, markers, glyphs
         self.first_color = rc["patch.facecolor"]
 

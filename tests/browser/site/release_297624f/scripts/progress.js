@@ -1,0 +1,2 @@
+// Stands in for the release's contents, which stored nothing.
+export function showProgress() {}
