@@ -23,11 +23,6 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - uses: actions/cache@v5
-        with:
-          path: .site-cache
-          key: site-${{ github.sha }}
-          restore-keys: site-
       - run: pip install -e ".[site]"
       - run: python tools/build_site.py site
       - uses: actions/upload-pages-artifact@v5

@@ -4,9 +4,7 @@ Needs the `benchmark` and `dev` extras. Run it on a quiet machine.
 """
 
 import argparse
-import math
 import statistics
-import time
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page
@@ -43,6 +41,16 @@ STEPS = """async root => { const times = [];
     }
     return times; }"""
 
+# One move for each of the screen's frames, as a mouse gives. Playwright's own would cost a core.
+CIRCLE = """async (frame, [x, y]) => { const [before, start] = [painted, performance.now()];
+    let took;
+    while ((took = (performance.now() - start) / 1e3) < 3) {
+        const [clientX, clientY] = [x + 25 * Math.cos(6 * took), y + 25 * Math.sin(6 * took)];
+        frame.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, clientX, clientY }));
+        await new Promise(requestAnimationFrame);
+    }
+    return (painted - before) / took; }"""
+
 
 def wake(explorer: Locator) -> None:
     explorer.scroll_into_view_if_needed()
@@ -60,12 +68,9 @@ def drag_rate(frame: Locator) -> float:
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)
     page.mouse.down()
-    before, start = page.evaluate("painted"), time.perf_counter()
-    while (took := time.perf_counter() - start) < 3:
-        page.mouse.move(x + 25 * math.cos(6 * took), y + 25 * math.sin(6 * took))
-    count = page.evaluate("painted") - before
+    rate = frame.evaluate(CIRCLE, [x, y])
     page.mouse.up()
-    return count / took
+    return rate
 
 
 def start_up(page: Page, address: str) -> float:
@@ -84,8 +89,9 @@ def main() -> None:
     names = sorted(path.name for path in args.site.glob("[0-9][0-9]_*.html"))
     medians, slowest, starts, longest = [], [], [], []
     with visit.serve(args.site) as server, browser.chromium() as chromium:
-        size = {"width": 1400, "height": 900}
-        page = chromium.new_page(viewport=size, device_scale_factor=args.density)
+        page = chromium.new_page(
+            viewport={"width": 1400, "height": 900}, device_scale_factor=args.density
+        )
         page.add_init_script(WATCH)
         first, again = (start_up(page, server.url + "index.html") for _ in range(2))
         print(f"The home page answers after {first:.1f} s, and with Python cached {again:.1f} s")
@@ -103,7 +109,7 @@ def main() -> None:
                 steps = f"a step takes {medians[-1]:.0f} ms, and at most {slowest[-1]:.0f}"
                 print(f"{name[:2]} #{explorer.get_attribute('id')}: {steps}{drag}", flush=True)
     print(
-        f"Over {len(medians)} explorers, the median step takes {statistics.median(medians):.0f} ms, "
+        f"Of {len(medians)} explorers, the median step takes {statistics.median(medians):.0f} ms, "
         f"and the slowest {max(slowest):.0f}. The page's longest pause is {max(longest):.0f} ms.\n"
         f"A lesson answers after {statistics.median(starts):.1f} s, and at most {max(starts):.1f}."
     )

@@ -111,8 +111,8 @@ def dumps(
 ) -> bytes:
     """Save a value, with all that its functions read. Or raise NotCarried.
 
-    `cells` are the sources that have run in `namespace`, by their file names. `swap` may return what
-    `__reduce__` would, to have something else made in an object's place. `scope` becomes the
+    `cells` are the sources that have run in `namespace`, by their file names. `swap` may return
+    what `__reduce__` would, to have something else made in an object's place. `scope` becomes the
     functions' globals: put it in the value to get hold of them in the page.
     """
     file = io.BytesIO()

@@ -42,7 +42,7 @@ class View(NamedTuple):
 
 
 def _settings(explorer: Explorer) -> list[dict[str, int]]:
-    """Return the start, each choice of a menu, and each slider's ends under a choice that enables it."""
+    """Return the start, each menu's choices, and each slider's ends where it is enabled."""
     choices: list[dict[str, int]] = [{}]
     for name, control in explorer.controls.items():
         others = [n for n, v in enumerate(control.positions()) if v is not control.value]
@@ -65,7 +65,7 @@ def _events(explorer: Explorer) -> Iterator[list[dict[str, Any]]]:
     for left, low, right, high in targets["adding"] + targets["dragging"]:
         at = [
             [left + u * (right - left), low + v * (high - low)]
-            for u, v in [(0.3, 0.8), (0.62, 0.7)]
+            for u, v in [(0.313, 0.787), (0.619, 0.709)]  # not midway between two steps
         ]
         yield [{"kind": "press", "at": at[0], "reach": [1e-6] * 2}, {"kind": "move", "at": at[1]}]
     for name, points in explorer.editables.items():
@@ -117,7 +117,7 @@ def _fault(view: View, reply: dict[str, Any]) -> str:
 
 
 def faults(python: Path, steps: list[View | Call], pictures: Path | None = None) -> list[str]:
-    """Replay some `views` in the page's Python. Save each pair in `pictures`, matplotlib's on top."""
+    """Replay `views` in the page's Python. Save each pair in `pictures`, matplotlib's on top."""
     calls = [
         Call("explorers:act", [s.file, {}, s.event], [s.file], s.picture.size)
         if isinstance(s, View)
@@ -132,6 +132,6 @@ def faults(python: Path, steps: list[View | Call], pictures: Path | None = None)
         if fault := _fault(view, reply):
             found.append(f"{label}, at {view.name}: {fault}")
         if pictures and "picture" in reply:
-            pair = np.vstack([view.picture, reply["picture"]])
+            pair = np.vstack([np.asarray(view.picture), reply["picture"]])
             Image.fromarray(pair).save(pictures / f"{label}.png", compress_level=1)
     return found

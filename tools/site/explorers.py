@@ -4,11 +4,10 @@ import ast
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PIL import Image
-
 from kernellab.course._explorer.core import Explorer
 from kernellab.course._explorer.points import Editable
 from kernellab.course._explorer.stage import DENSITY
+from kernellab.course._explorer.still import encode
 from kernellab.course._explorer.words import instructions
 
 from . import backdrop, carry, stand_ins
@@ -29,7 +28,7 @@ class Field(NamedTuple):
 
 class Export(NamedTuple):
     file: str
-    still: Image.Image
+    still: bytes  # the first frame, as a PNG
     fields: dict[str, Field]
     classes: dict[str, list[str]]  # of each set of points that can be added to
     points: list[str]  # the names of the editable points
@@ -43,7 +42,8 @@ def _field(explorer: Explorer, name: str) -> tuple[Field, list[Any]]:
     """Return a control's field, and what `draw` gets at each of its steps."""
     control, labels, settings = explorer.controls[name], [], []
     start, label = control.value, control.shown()
-    for control.value in control.positions():
+    for position in control.positions():
+        control.value = position
         labels.append(control.shown())
         settings.append(control.setting())
     control.value = start
@@ -90,7 +90,7 @@ def export(
     width = round(size[0] / DENSITY)
     return Export(
         file.name,
-        still,
+        encode(still, "png"),
         fields,
         classes,
         [*explorer.editables],

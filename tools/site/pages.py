@@ -14,6 +14,7 @@ from kernellab._command.saved import task
 from kernellab.course import exercise
 from kernellab.course.exercises import Choice, Written
 from tools import lessons
+from tools.lessons.refresh import lighten
 
 from . import exercises, explorer_markup, lesson, markup, scopes
 from .docs import relink
@@ -36,9 +37,9 @@ def _fold_code(cell: Any) -> None:
         cell.metadata.mystnb = {"code_prompt_show": label, "code_prompt_hide": label}
 
 
-def _figure(picture: Image.Image, width: int, alt: str, extra: Path) -> str:
-    file = io.BytesIO()
-    picture.convert("RGB").save(file, "webp", quality=85)
+def _figure(png: bytes, width: int, alt: str, extra: Path) -> str:
+    picture, file = Image.open(io.BytesIO(lighten(png))).convert("RGB"), io.BytesIO()
+    picture.save(file, "webp", lossless=True)  # of a picture in few colours, smaller than lossy
     url = f"figures/{digest(file.getvalue())}.webp"
     (extra / url).write_bytes(file.getvalue())
     return markup.figure(url, picture.size, width, alt)
@@ -53,8 +54,8 @@ def _replace_pictures(cell: Any, made: Export | None, extra: Path) -> list[str]:
             still = _figure(made.still, made.width, alt, extra)
             shown.append(html := explorer_markup.explorer(made, f"explorer-{cell.id}", still, alt))
         else:
-            picture = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"])))
-            html = _figure(picture, output.metadata["image/png"]["width"], alt, extra)
+            png = base64.b64decode(output.data["image/png"])
+            html = _figure(png, output.metadata["image/png"]["width"], alt, extra)
         output.data, output.metadata = {"text/html": html}, {}
     return shown
 

@@ -114,4 +114,6 @@ def index(site: Path) -> None:
         program = MODULES / "pagefind/lib/runner/bin.cjs"
         run("node", program, "--site", folder, "--output-path", site / "pagefind")
     (site / "pagefind/words.json").write_text(json.dumps(sorted(words)), "utf-8")
-    (site / "searchindex.js").unlink()  # Sphinx's own
+    for pattern in "searchindex.js", "*stemmer.js", "searchtools.js", "language_data.js":
+        for unused in site.rglob(pattern):  # Sphinx's own search
+            unused.unlink()

@@ -39,7 +39,7 @@ def _glyph(piece: str, weight: Any) -> Glyph:
     xy, codes = np.empty((0, 2), np.float32), np.empty(0, np.uint8)
     if piece.strip():
         xy, codes = outline(TextPath((0, 0), piece, prop=font))
-    probe = Figure(dpi=72, layout="none").text(0, 0, piece, fontproperties=font)
+    probe = Figure(dpi=72).text(0, 0, piece, fontproperties=font)
     box = probe.get_window_extent()
     advance = _width(f"|{piece}|", font) - _width("||", font) if len(piece) == 1 else box.width
     return Glyph(xy / _SIZE, codes, advance / _SIZE, box.y1 / _SIZE, -box.y0 / _SIZE)
@@ -54,7 +54,7 @@ def _marker(name: str) -> dict[str, Any] | None:
 
 def figure(real: Any, texts: Iterable[str]) -> Recipe:
     """`texts` are the strings of the explorer's code: their letters and formulas can be drawn."""
-    glyphs = {}
+    glyphs: dict[tuple[str, str], Glyph] = {}
     for piece in {piece for text in (_SIGNS, *texts) for piece in recorder.text.pieces(text)}:
         with suppress(ValueError):  # two dollar signs need not make a formula
             if piece.isprintable():
@@ -76,7 +76,7 @@ def _axis(axis: Any) -> tuple[Any, ...]:
 
 def _blanks(ax: Any) -> tuple[list[Any], list[Any]]:
     """Describe the lines and images that a frame may fill. Others get None."""
-    lines = [
+    lines: list[Any] = [
         None if len(line.get_xdata()) else (([], []), {n: mpl.artist.getp(line, n) for n in _LINE})
         for line in ax.lines
     ]

@@ -14,7 +14,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from tools import lessons
 from tools.lessons.refresh import KERNEL
 from tools.site import compare, explorers, limits, vendor
-from tools.site import limits, vendor
 
 EXPLORER = """import matplotlib.pyplot as plt
 from kernellab.course import editable, explore

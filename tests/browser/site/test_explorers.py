@@ -147,9 +147,9 @@ def test_an_error_in_draw_is_a_sentence_and_reset_recovers(tab, twin):
     tab.find(".explorer")
     settle(tab)
     breaking = "import kernellab as kl; kl.Linear.__init__ = lambda *a, **k: 1 / 0"
-    script = """return import("./_static/python.js").then(python =>
-        python.call("exercises:run", ["", arguments[0]], { onLoad() {} }))"""
-    tab.run(script, breaking)
+    tab.find(".exercise textarea").send_keys(Keys.CONTROL, "a", Keys.NULL, breaking)
+    tab.find(".exercise .check").click()
+    tab.wait_for(".exercise .feedback", "Nothing was checked")
     tab.find("select[name=kernel]").send_keys(Keys.END)
     assert tab.wait_for(".problems", "Error") == "ZeroDivisionError: division by zero"
     tab.find(".reset").click()

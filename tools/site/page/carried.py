@@ -1,4 +1,4 @@
-"""Open what tools/site/carry.py saved. Code comes as source, since the build's Python is another."""
+"""Open what tools/site/carry.py saved. Code comes as source: bytecode differs by Python."""
 
 import ast
 import builtins

@@ -1,7 +1,7 @@
 """The form in which Python answers JavaScript. wire.js reads it.
 
-Four bytes give the length of a JSON text. After the text come the bytes of its arrays, each of which
-stands in the text as {"$": [its JavaScript type, its offset, its length]}.
+Four bytes give the length of a JSON text. After the text come the bytes of its arrays, each of
+which stands in the text as {"$": [its JavaScript type, its offset, its length]}.
 """
 
 import json

@@ -93,7 +93,10 @@ export function activateExplorer(root) {
   part(".link").addEventListener("click", async (event) => {
     event.preventDefault();
     history.replaceState(null, "", event.target.href);
-    const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(location.href).then(
+      () => true,
+      () => false,
+    );
     say(copied ? "The link is copied." : "The link is in the address bar.");
   });
   root.querySelectorAll("[type=range]").forEach(ignoreScrolling);

@@ -55,7 +55,7 @@ function paintImage(context, { pixels, size, box: [x0, y0, x1, y1] }) {
 
 /** Fills the canvas with a picture that is `width` by `height` in the marks' own units. */
 export function paint(canvas, [width, height], marks) {
-  const context = canvas.getContext("2d");
+  const context = canvas.getContext("2d", { alpha: false });
   const [across, up] = [canvas.width / width, canvas.height / height];
   let clip = "";
   context.fillStyle = "white";
@@ -70,7 +70,9 @@ export function paint(canvas, [width, height], marks) {
     }
     if (newClip && mark.clip) {
       // On whole pixels, a clip costs nothing.
-      const [left, low, right, high] = mark.clip.map((v, i) => Math.round(v * (i % 2 ? up : across)));
+      const [left, low, right, high] = mark.clip.map((v, i) =>
+        Math.round(v * (i % 2 ? up : across)),
+      );
       context.beginPath();
       context.rect(left, canvas.height - high, right - left, high - low);
       context.clip();

@@ -28,13 +28,15 @@ export class Picture {
     const density = Math.min(devicePixelRatio * visualViewport.scale, 6);
     const width = Math.min(Math.round(frame.getBoundingClientRect().width * density), 3000);
     const height = Math.round((width * size[1]) / size[0]);
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     paint(canvas, size, [...this.backdrop, ...this.marks]);
     frame.querySelector("img").ariaHidden = true;
     canvas.hidden = false;
     const circle = frame.querySelector(".ring");
     circle.hidden = !ring;
-    if (ring) Object.assign(circle.style, { left: `${100 * ring[0]}%`, bottom: `${100 * ring[1]}%` });
+    if (ring)
+      Object.assign(circle.style, { left: `${100 * ring[0]}%`, bottom: `${100 * ring[1]}%` });
     this.#request = 0;
   }
 }

@@ -20,7 +20,8 @@ globalThis.fetch = async (...request) => {
   downloads++;
   expectBytes();
   const response = await plainFetch(...request).catch(fail);
-  if (!response.ok) fail(`the server answered ${response.status} for ${response.url.split("/").pop()}`);
+  if (!response.ok)
+    fail(`the server answered ${response.status} for ${response.url.split("/").pop()}`);
   count(response.clone().body.getReader()).catch(fail);
   return response;
 };
@@ -37,7 +38,9 @@ async function count(reader) {
 
 async function read(name) {
   // The server is asked whether a cached copy is current: a lesson's file must match the package.
-  const response = await fetch(new URL(`../python/${name}`, import.meta.url), { cache: "no-cache" });
+  const response = await fetch(new URL(`../python/${name}`, import.meta.url), {
+    cache: "no-cache",
+  });
   return new Uint8Array(await response.arrayBuffer());
 }
 

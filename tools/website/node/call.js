@@ -18,7 +18,9 @@ Object.assign(globalThis, { ImageData, OffscreenCanvas: Canvas, Path2D });
 const calls = JSON.parse(await readFile(join(work, "calls.json"), "utf8"));
 const [results, backdrops] = [[], {}];
 for (const [name, values, files, size] of calls) {
-  const result = await call(name, values, files).then(unpack, ({ message }) => ({ error: message }));
+  const result = await call(name, values, files).then(unpack, ({ message }) => ({
+    error: message,
+  }));
   if (result?.backdrop) backdrops[files] = unpack(result.backdrop);
   if (size && result.marks) {
     const canvas = new Canvas(...size);

@@ -1,9 +1,9 @@
 """The part of matplotlib that the explorers use. It draws nothing, and records marks for paint.js.
 
 A mark is a dict, with lengths in the pixels of matplotlib's picture, and y upwards. It has a `z` to
-sort by, and may have a `clip` box. An image has `pixels`, their `size` and a `box`. A path has `xy`,
-and may have matplotlib's `codes`, a `fill`, a `stroke` with its `width`, `dash`, `cap` and `join`,
-and places `at` which to repeat it.
+sort by, and may have a `clip` box. An image has `pixels`, their `size` and a `box`. A path has
+`xy`, and may have matplotlib's `codes`, a `fill`, a `stroke` with its `width`, `dash`, `cap` and
+`join`, and places `at` which to repeat it. One that touches its neighbours is `seamless`.
 
 In a page, this one module stands for matplotlib and for each of its modules.
 """

@@ -135,7 +135,7 @@ class Polygon(Artist):
 
 class Rectangle(Polygon):
     def __init__(self, xy: Any, width: float, height: float, **style: Any) -> None:
-        super().__init__(np.add(xy, [[0, 0], [width, 0], [width, height], [0, height]]), **style)
+        super().__init__(xy + points([0, width, width, 0], [0, 0, height, height]), **style)
 
 
 class Circle(Polygon):
@@ -161,13 +161,12 @@ class Arrow(Artist):
         get, point, (start, end) = self.style.get, ax.figure.point, self.pixels(ax, self.ends)
         if not ax.bbox.padded(1).contains(*end):  # matplotlib then draws none
             return
-        pen = self.pen(ax, get("color", "black")) | {"cap": "round"}
+        pen: Mark = self.pen(ax, get("color", "black")) | {"cap": "round"}
         along = (end - start) / (np.hypot(*end - start) or 1)
         across, size = along[::-1] * [-1, 1], ax.figure.rc["font.size"] * point
         # The tip stands back by as much as a sharp corner would stick out.
         tip = end - along * (get("shrinkB", 2) * point + pen["width"] * 5**0.5 / 2)
-        head = tip + size * np.array([-0.4 * along + 0.2 * across, 0 * along] * 2)[:3]
-        head[2] -= 0.4 * size * across
+        head = tip + size * np.array([[-0.4, 0.2], [0, 0], [-0.4, -0.2]]) @ [along, across]
         yield pen | {"xy": np.array([start + along * get("shrinkA", 2) * point, tip])}
         if get("arrowstyle") == "->":
             yield pen | {"xy": head}

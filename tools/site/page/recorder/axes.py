@@ -7,8 +7,17 @@ from typing import Any, NoReturn
 import numpy as np
 
 from . import fields, geometry
-from .artists import Arrow, Artist, Line2D, LineCollection, Mark, Polygon, Rectangle
-from .artists import long_names, points
+from .artists import (
+    Arrow,
+    Artist,
+    Line2D,
+    LineCollection,
+    Mark,
+    Polygon,
+    Rectangle,
+    long_names,
+    points,
+)
 from .geometry import Box, Transform, blend, onto
 from .paints import several
 from .text import Text
