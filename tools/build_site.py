@@ -16,7 +16,7 @@ if not all(map(find_spec, ["sphinx", "myst_nb", "furo", "bs4", "pylatexenc", "ha
     sys.exit('The build needs Sphinx and other libraries: pip install -e ".[site]"')
 
 from tools import lessons
-from tools.site import docs, exercises, limits, pages, search, vendor
+from tools.site import bytecode, docs, exercises, limits, pages, search, vendor
 
 MARKER = ".kernellab-site"
 PLAYGROUND = "06"  # the home page opens on this lesson's first explorer
@@ -72,6 +72,7 @@ def build(out: Path) -> str:
         print("Gathering the libraries", flush=True)
         vendor.gather_scripts(source / "_static")
         wheel = vendor.gather_python(source / "_extra/python")
+        bytecode.add_bytecode(source / "_extra/python")
         print("Running the lessons, and checking their explorers and exercises", flush=True)
         written = write_lessons(source)
         exercises.require_enough(

@@ -34,7 +34,7 @@ def _buttons(made: Export) -> str:
     return (
         f'<div class="buttons">{"".join(parts)}<button type="button" class="reset">Reset</button>'
         '<button type="button" class="enlarge" aria-pressed="false">Enlarge</button>'
-        '<a class="link">Link to this view</a></div>'
+        '<a class="link" aria-live="polite"></a></div>'
     )
 
 

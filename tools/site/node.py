@@ -21,7 +21,7 @@ def call_all(python: Path, calls: list[Call]) -> list[Any]:
     """Return each call's result, or {"error": its traceback}. A frame gains its "picture"."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "calls.json").write_text(json.dumps(calls))
-        run("node", WEBSITE / "node/call.js", python, folder)
+        run("node", WEBSITE / "node/call.js", python.resolve(), folder)
         results = json.loads(Path(folder, "results.json").read_text("utf-8"))
         for n, (call, result) in enumerate(zip(calls, results)):
             if call.size and "error" not in result:

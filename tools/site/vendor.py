@@ -61,7 +61,7 @@ def _members(wheel: Path) -> dict[str, bytes]:
         return {name: whole.read(name) for name in whole.namelist() if not _UNUSED.search(name)}
 
 
-def _archive(path: Path, members: dict[str, bytes]) -> None:
+def write_archive(path: Path, members: dict[str, bytes]) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in members.items():  # a ZipInfo's date is fixed, so the archive repeats
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
@@ -78,14 +78,14 @@ def gather_python(python: Path) -> Path:
     for file in files("lazy-loader") or ():
         if file.suffix == ".py" or "LICENSE" in file.name:
             libraries[file.as_posix()] = file.read_binary()
-    _archive(python / "libraries.zip", libraries)
+    write_archive(python / "libraries.zip", libraries)
 
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", python.parent, cwd=ROOT)
     wheel = next(python.parent.glob("*.whl"))
     ours = {name: text for name, text in _members(wheel).items() if name.startswith("kernellab/")}
     page = [ROOT / "tools/__init__.py", PAGE.with_name("__init__.py"), *sorted(PAGE.rglob("*.py"))]
     ours |= {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in page}
-    _archive(python / "kernellab.zip", ours)
+    write_archive(python / "kernellab.zip", ours)
     return wheel
 
 

@@ -51,8 +51,9 @@ def write_lesson(path, *tops):
 
 def test_a_rebuild_replaces_what_changed_and_drops_what_is_gone(tmp_path):
     root, out = tmp_path / "repository", tmp_path / "site"
-    heavy = shutil.ignore_patterns(".*", "node_modules", "*.ipynb", "docs", "site", "tests")
-    shutil.copytree(lessons.ROOT, root, ignore=heavy)
+    heavy = shutil.ignore_patterns(".*", "node_modules", "*.ipynb", "docs", "tests")
+    build_there = {str(lessons.ROOT): {"site"}}
+    shutil.copytree(lessons.ROOT, root, ignore=lambda d, n: heavy(d, n) | build_there.get(d, set()))
     vendor.install_modules()
     (root / "tools/website/node_modules").symlink_to(vendor.MODULES)
     (root / "docs").mkdir()

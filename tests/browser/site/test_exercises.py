@@ -302,8 +302,8 @@ SAID = {  # each cell, and part of its feedback
 def python(site, tmp_path_factory):
     """A python folder with the file of what LESSON defines."""
     folder = tmp_path_factory.mktemp("python")
-    for archive in "libraries.zip", "kernellab.zip":
-        shutil.copy(site / "python" / archive, folder)
+    for archive in site.glob("python/*.zip"):
+        shutil.copy(archive, folder)
     cells, sources, namespace = [new_code_cell(source) for source in LESSON], {}, {}
     known = scopes.Scopes(cells, sources, namespace)
     for index, _ in lessons.run_all(cells, namespace):

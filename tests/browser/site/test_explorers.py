@@ -55,7 +55,7 @@ def edits(tab):
 
 
 def swipe(tab, element, start, step):
-    tab.run("lifted = false; document.addEventListener('touchend', () => (lifted = true))")
+    tab.run("window.lifted = false; addEventListener('touchend', () => (window.lifted = true))")
     actions = ActionBuilder(tab.driver, mouse=PointerInput("touch", "finger"), duration=30)
     actions.pointer_action.move_to(element, *start).pointer_down()
     for _ in range(5):
@@ -92,6 +92,7 @@ def test_a_failed_load_says_so_and_can_be_tried_again(tab, twin, file):
     tab.find(".retry").click()
     twin.move(sigma=3.2)
     shows(tab, twin)
+    tab.driver.errors[:] = [e for e in tab.driver.errors if file not in e]  # Firefox logs a refusal
 
 
 def test_the_mouse_and_the_keys_edit_points_and_a_link_carries_the_view(tab, twin):
@@ -146,8 +147,8 @@ def test_an_error_in_draw_is_a_sentence_and_reset_recovers(tab, twin):
     tab.open("06_kernel_ridge.html")
     tab.find(".explorer")
     settle(tab)
-    breaking = "import kernellab as kl; kl.Linear.__init__ = lambda *a, **k: 1 / 0"
-    tab.find(".exercise textarea").send_keys(Keys.CONTROL, "a", Keys.NULL, breaking)
+    breaking = "import kernellab as kl; kl.Linear.formula = lambda *a, **k: 1 / 0"
+    tab.run("arguments[0].value = arguments[1]", tab.find(".exercise textarea"), breaking)
     tab.find(".exercise .check").click()
     tab.wait_for(".exercise .feedback", "Nothing was checked")
     tab.find("select[name=kernel]").send_keys(Keys.END)
@@ -160,7 +161,8 @@ def test_an_error_in_draw_is_a_sentence_and_reset_recovers(tab, twin):
 def test_the_canvas_has_the_screens_pixels_and_matplotlibs_picture(tab, twin):
     tab.open(HOME)
     settle(tab)
-    viewport = {"viewport": {"width": 1280, "height": 800}, "device_pixel_ratio": 3}
+    # Chromium tells a page of an imitated density only when the window changes too.
+    viewport = {"viewport": {"width": 1300, "height": 800}, "device_pixel_ratio": 3}
     tab.driver.browsing_context.set_viewport(context=tab.driver.current_window_handle, **viewport)
     canvas = tab.find("canvas")
     wait(lambda: abs(canvas.get_property("width") - 3 * canvas.rect["width"]) < 2)

@@ -25,13 +25,17 @@ def parsed(path):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_typeset_and_fits_a_phone(tab, name):
+    tab.server.held = "pyodide.asm.wasm"  # Python need not start
     tab.open(f"{name}.html", PHONE)
     assert tab.each("article .math:not(:has(svg)), [data-mjx-error], [fill=red]") == []
     assert tab.each("img:not([alt]), img[alt='']", "src") == []
     prose = tab.each("article :is(p, li, td, h1, h2, h3):not(:has(code))")
     assert [text for text in prose if "$" in text or "\\(" in text] == []
     assert tab.run("return document.documentElement.scrollWidth") <= PHONE[0]
-    assert [path for path, _ in tab.server.log if "/python/" in path] == []
+    near = (
+        "return document.querySelector('.explorer')?.getBoundingClientRect().top < 2 * innerHeight"
+    )
+    assert tab.run(near) or [path for path, _ in tab.server.log if "/python/" in path] == []
     assert too_wide(tab.driver) == []
 
 

@@ -26,7 +26,8 @@ export function activateExplorer(root) {
       field.ariaValueText = facts.labels[field.name][field.value];
       field.nextElementSibling.textContent = field.ariaValueText;
     }
-    part(".link").href = writeLink(root.id, facts, steps(), edits);
+    const href = writeLink(root.id, facts, steps(), edits);
+    Object.assign(part(".link"), { href, textContent: "Link to this view" });
   }
 
   function say(words, { share = null, failed = false } = {}) {
@@ -97,7 +98,7 @@ export function activateExplorer(root) {
       () => true,
       () => false,
     );
-    say(copied ? "The link is copied." : "The link is in the address bar.");
+    part(".link").textContent = copied ? "Link copied" : "Link in the address bar";
   });
   root.querySelectorAll("[type=range]").forEach(ignoreScrolling);
   label(linked.steps);

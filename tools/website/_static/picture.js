@@ -9,8 +9,14 @@ export class Picture {
   constructor(frame, size) {
     Object.assign(this, { frame, size, canvas: frame.querySelector("canvas") });
     new ResizeObserver(() => this.#repaint()).observe(frame);
-    addEventListener("resize", () => this.#repaint()); // a zoom changes the pixels' density alone
-    visualViewport.addEventListener("resize", () => this.#repaint());
+    visualViewport.addEventListener("resize", () => this.#repaint()); // a pinch
+    this.#followDensity();
+  }
+
+  #followDensity() {
+    this.#repaint();
+    const present = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    present.addEventListener("change", () => this.#followDensity(), { once: true });
   }
 
   show({ backdrop, marks, targets: { ring } }) {

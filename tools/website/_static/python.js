@@ -11,7 +11,7 @@ let count = 0;
 /** Returns what to say while Python loads. */
 export function loadingWords(share) {
   const size = Math.round(PYTHON_BYTES / 1e6);
-  return share < 1 ? `Loading Python (${size} MB, only once)…` : "Starting Python…";
+  return share < 1 ? `Loading Python, ${size} MB…` : "Starting Python…";
 }
 
 function report(share) {

@@ -12,7 +12,8 @@ import { unpack } from "../_static/wire.js";
 
 const [python, work] = process.argv.slice(2);
 const read = async (name) => new Uint8Array(await readFile(join(python, name)));
-const call = await startPython(loadPyodide, read);
+const stdLibURL = join(python, "python_stdlib.zip");
+const call = await startPython(() => loadPyodide({ stdLibURL }), read);
 Object.assign(globalThis, { ImageData, OffscreenCanvas: Canvas, Path2D });
 
 const calls = JSON.parse(await readFile(join(work, "calls.json"), "utf8"));
