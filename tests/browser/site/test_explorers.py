@@ -153,6 +153,7 @@ def test_an_error_in_draw_is_a_sentence_and_reset_recovers(tab, twin):
     tab.wait_for(".exercise .feedback", "Nothing was checked")
     tab.find("select[name=kernel]").send_keys(Keys.END)
     assert tab.wait_for(".problems", "Error") == "ZeroDivisionError: division by zero"
+    assert tab.each(".reading")[0].startswith("The picture could not be drawn.")
     tab.find(".reset").click()
     shows(tab, twin)
     assert tab.each(".problems")[0] == ""

@@ -6,6 +6,8 @@ import { Picture } from "./picture.js";
 import { call, loadingWords } from "./python.js";
 import { ignoreScrolling } from "./slider.js";
 
+const UNDRAWN = "The picture could not be drawn. Change a setting, or press Reset.";
+
 export function activateExplorer(root) {
   const facts = JSON.parse(root.dataset.facts);
   const part = (selector) => root.querySelector(selector);
@@ -49,7 +51,7 @@ export function activateExplorer(root) {
     if (!targets && frame.targets.keys) followKeys(part(".frame"), send);
     ({ targets, edits } = frame);
     for (const field of fields) field.disabled = frame.off.includes(field.name);
-    part(".reading").textContent = frame.caption;
+    part(".reading").textContent = frame.caption || (frame.problems.length ? UNDRAWN : "");
     part(".problems").textContent = [...unread, ...frame.problems].join("\n");
     unread = [];
     say("");
