@@ -86,9 +86,9 @@ assert hooks() == before, hooks()"""
 
 
 def test_kernels_and_data_sets_need_numpy_alone():
-    code = f"""{numpy_alone.PRELUDE}
-import kernellab as kl
+    code = f"""import sys, kernellab as kl
 assert "numpy" not in sys.modules
+{numpy_alone.PRELUDE}
 X, y = kl.datasets.moons(3)
 print(kl.Gaussian(2)([0, 0], [2, 2]), kl.check_gram(kl.Polynomial().gram(X)).is_psd)"""
     value, valid = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -6,7 +6,13 @@ import { Picture } from "./picture.js";
 import { call, loadingWords } from "./python.js";
 import { ignoreScrolling } from "./slider.js";
 
+const LATE = 400; // milliseconds, after which a picture that is behind its controls fades
 const UNDRAWN = "The picture could not be drawn. Change a setting, or press Reset.";
+
+// To set the same text again would cost a layout, and a screen reader would repeat it.
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
 
 export function activateExplorer(root) {
   const facts = JSON.parse(root.dataset.facts);
@@ -26,18 +32,17 @@ export function activateExplorer(root) {
       field.value = chosen[field.name] ?? field.value;
       if (field.type !== "range") continue;
       field.ariaValueText = facts.labels[field.name][field.value];
-      field.nextElementSibling.textContent = field.ariaValueText;
+      write(field.nextElementSibling, field.ariaValueText);
     }
-    const href = writeLink(root.id, facts, steps(), edits);
-    Object.assign(part(".link"), { href, textContent: "Link to this view" });
+    part(".link").href = writeLink(root.id, facts, steps(), edits);
+    write(part(".link"), "Link to this view");
   }
 
   function say(words, { share = null, failed = false } = {}) {
     part(".status").hidden = !words;
-    if (part("[role=status]").textContent !== words) part("[role=status]").textContent = words;
+    write(part("[role=status]"), words);
     Object.assign(part("progress"), { hidden: share === null, value: share ?? 0 });
     part(".retry").hidden = !failed;
-    root.classList.toggle("failed", failed);
   }
 
   function onLoad(share) {
@@ -51,10 +56,11 @@ export function activateExplorer(root) {
     if (!targets && frame.targets.keys) followKeys(part(".frame"), send);
     ({ targets, edits } = frame);
     for (const field of fields) field.disabled = frame.off.includes(field.name);
-    part(".reading").textContent = frame.caption || (frame.problems.length ? UNDRAWN : "");
-    part(".problems").textContent = [...unread, ...frame.problems].join("\n");
+    write(part(".reading"), frame.caption || (frame.problems.length ? UNDRAWN : ""));
+    write(part(".problems"), [...unread, ...frame.problems].join("\n"));
     unread = [];
     say("");
+    root.classList.remove("behind");
   }
 
   const send = inTurn(async (event, next) => {
@@ -63,13 +69,16 @@ export function activateExplorer(root) {
     const classes = numbers(choosers, ({ dataset }) => dataset.points);
     const values = [facts.file, { steps: steps(), edits, classes }, event];
     root.ariaBusy = true;
+    const late = setTimeout(() => root.classList.add("behind"), LATE);
     try {
       const frame = await call("explorers:act", values, { files: [facts.file], onLoad });
       show(frame);
       label(sent === changes ? frame.steps : {});
     } catch (error) {
       say(error.message, { failed: true });
+      root.classList.add("behind");
     }
+    clearTimeout(late);
     root.ariaBusy = false;
     next();
   });
