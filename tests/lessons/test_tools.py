@@ -60,8 +60,8 @@ def test_the_site_folds_exactly_the_folded_cells_under_their_first_line(tmp_path
     ]
     path, source = tmp_path / "index.ipynb", tmp_path / "source"
     nbformat.write(new_notebook(cells=cells), path)
-    (source / "_extra" / "notebooks").mkdir(parents=True)
-    write_page(path, source, cache=None, faults={})
+    (source / "_extra" / "python").mkdir(parents=True)
+    write_page(path, source)
     settings = "extensions = ['myst_nb']; nb_execution_mode = 'off'; exclude_patterns = ['_extra']"
     (source / "conf.py").write_text(settings)
     assert build_main(["-q", str(source), str(tmp_path / "site")]) == 0

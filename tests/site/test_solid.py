@@ -17,7 +17,7 @@ TRIANGLE = np.eye(3)
 
 
 def real_axes() -> Any:
-    ax: Any = Figure((6, 4)).add_axes((0.1, 0, 0.6, 0.9), projection="3d")
+    ax: Any = Figure((6, 4), layout="none").add_axes((0.1, 0, 0.6, 0.9), projection="3d")
     ax.set(xlim=(0, 4), ylim=(-3, 16), zlim=(-2, 6), xticks=[0, 2], yticks=[-1], zticks=[0, 5, 6])
     ax.set(xlabel="across", ylabel="y", zlabel="height", proj_type="ortho")
     ax.set_box_aspect((5, 4, 3), zoom=0.9)

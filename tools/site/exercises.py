@@ -34,7 +34,7 @@ def try_all(cells: dict[str, str], python: Path, scopes: str) -> Faults:
         for name, cell in cells.items()
         if isinstance(exercise(name), Computed)
     }
-    replies = call_all(python, [*calls.values()]) if calls else []
+    replies = call_all(python, [*calls.values()])
     faults = [{"why": reply["error"]} if reply and "error" in reply else reply for reply in replies]
     return dict(zip(calls, faults))
 

@@ -19,6 +19,8 @@ class Call(NamedTuple):
 
 def call_all(python: Path, calls: list[Call]) -> list[Any]:
     """Return each call's result, or {"error": its traceback}. A frame gains its "picture"."""
+    if not calls:
+        return []
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "calls.json").write_text(json.dumps(calls))
         run("node", WEBSITE / "node/call.js", python.resolve(), folder)
